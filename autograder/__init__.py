@@ -1,0 +1,1 @@
+"""Grades nbgrader notebooks with hidden pytest checks, in confinement."""

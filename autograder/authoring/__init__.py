@@ -1,0 +1,1 @@
+"""Making a course and its releases, and proving them right."""

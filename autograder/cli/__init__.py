@@ -1,0 +1,30 @@
+"""The `autograder` command. Each command imports what it needs, so that `--help` is instant."""
+
+from typing import Any
+
+import click
+
+from autograder.cli import authoring, grading, lms, returning
+from autograder.errors import UserError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise click.ClickException(f"{error}. Fix that, then run the command again.") from None
+
+
+@click.group(
+    cls=_Commands,
+    commands=[*authoring.COMMANDS, *grading.COMMANDS, *returning.COMMANDS, *lms.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="lasso-lab")
+def main() -> None:
+    """Build, grade and return the notebooks of an nbgrader course."""

@@ -1,0 +1,1 @@
+"""From submissions to reports, one at a time or by the class."""

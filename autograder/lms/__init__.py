@@ -1,0 +1,1 @@
+"""Work in from Moodle and Canvas; marks out to them, and to Gradescope."""

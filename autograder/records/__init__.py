@@ -1,0 +1,1 @@
+"""The gradebook, deadlines and the marks that follow from them."""

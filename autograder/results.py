@@ -1,0 +1,108 @@
+"""The record of one graded notebook, from which the gradebook and every page are written."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from autograder.errors import UserError
+
+FORMAT = 1
+
+# In the order in which they are diagnosed.
+Fault = Literal["stub", "error", "form", "value"]
+
+
+@dataclass(frozen=True)
+class Measure:
+    what: str
+    value: float
+    limit: float
+
+
+@dataclass(frozen=True)
+class Plot:
+    """The student's values beside the reference's, against their index."""
+
+    title: str
+    x_label: str
+    yours: tuple[float, ...]
+    reference: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    name: str
+    title: str
+    weight: float
+    fault: Fault | None = None
+    message: str = ""
+    # A rule earns nothing. When it is broken, the exercise keeps this share of its points.
+    keeps: float | None = None
+    measures: tuple[Measure, ...] = ()
+    plot: Plot | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.fault is None
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    name: str
+    grade_id: str
+    points: float
+    max_points: float
+    checks: tuple[CheckResult, ...]
+    code: str
+    # The earliest kind of fault among the checks, and what was observed of it.
+    fault: Fault | None = None
+    diagnosis: str = ""
+    # The known mistake whose results the answer reproduces: its name and its sentence.
+    mistake: str = ""
+    advice: str = ""
+
+
+@dataclass(frozen=True)
+class ManualAnswer:
+    """An answer that a TA marks."""
+
+    grade_id: str
+    max_points: float
+    cell_type: str
+    question: str
+    text: str
+    answered: bool
+
+
+@dataclass(frozen=True)
+class Report:
+    notebook: str
+    # The submitted file that was graded, relative to the submission's folder.
+    file: str = ""
+    exercises: tuple[ExerciseResult, ...] = ()
+    manual: tuple[ManualAnswer, ...] = ()
+    repairs: tuple[str, ...] = ()
+    # Why the work could not be graded. Such a report has no mark, which is not a zero.
+    problem: str = ""
+    # The problem lies with the checks or the machine, so its text is for the TA alone.
+    grader_at_fault: bool = False
+    # Digest of the submission and of all that its mark depends on.
+    stamp: str = ""
+    format: int = FORMAT
+
+    @property
+    def points(self) -> float:
+        return round(sum(exercise.points for exercise in self.exercises), 2)
+
+
+def load_report(path: Path) -> Report | None:
+    """The stored report, or None where there is none that is whole."""
+    try:
+        report = msgspec.json.decode(path.read_bytes(), type=Report)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return None
+    if report.format > FORMAT:
+        raise UserError(f"{path} was written by a newer lasso-lab. Upgrade this installation.")
+    return report

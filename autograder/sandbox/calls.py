@@ -1,0 +1,60 @@
+"""Calls an answer and observes what it did besides returning."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from inspect import signature
+from types import FrameType
+from typing import Any, NamedTuple
+
+from autograder.sandbox import wire
+
+
+class Call(NamedTuple):
+    result: Any
+    changed_arguments: list[str]
+    modules: list[str]
+
+
+def observe(
+    function: Callable[..., Any], args: list[Any], kwargs: dict[str, Any], watch: bool
+) -> Call:
+    arguments = {**dict(enumerate(args)), **kwargs}
+    before = {key: wire.encode(value) for key, value in arguments.items()}
+    modules: set[str] = set()
+    with _watching(modules) if watch else nullcontext():
+        result = function(*args, **kwargs)
+    changed = [key for key, value in arguments.items() if wire.encode(value) != before[key]]
+    return Call(result, [_parameter(function, key) for key in changed], sorted(modules))
+
+
+@contextmanager
+def _watching(modules: set[str]) -> Iterator[None]:
+    """Collect the modules whose functions run. Importing a module is not using it."""
+
+    def note(frame: FrameType, event: str, arg: object) -> None:
+        name = str(frame.f_globals.get("__name__"))
+        if name not in modules and not _importing(frame):
+            modules.add(name)
+
+    previous = sys.gettrace()
+    sys.settrace(note)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)
+
+
+def _importing(frame: FrameType | None) -> bool:
+    while frame is not None and frame.f_code is not observe.__code__:
+        if frame.f_code.co_filename.startswith("<frozen importlib"):
+            return True
+        frame = frame.f_back
+    return False
+
+
+def _parameter(function: Callable[..., Any], key: int | str) -> str:
+    if isinstance(key, str):
+        return key
+    names = list(signature(function).parameters)
+    return names[min(key, len(names) - 1)]

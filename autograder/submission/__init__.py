@@ -1,0 +1,1 @@
+"""From a submitted folder to the student's own code and text."""

@@ -1,0 +1,1 @@
+"""One package an assignment: model answers, hidden checks and known answers."""
