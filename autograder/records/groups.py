@@ -1,0 +1,46 @@
+"""Who handed in work together. Kept outside submitted/, where a student could forge it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.files import write_atomically
+
+FORMAT = 1
+
+
+class _Groups(msgspec.Struct):
+    format: int
+    groups: dict[str, str]
+
+
+def read_groups(course: Course, assignment: str) -> dict[str, str]:
+    """The key of each student's group. Those who worked alone are absent."""
+    path = _path(course, assignment)
+    try:
+        stored = msgspec.json.decode(path.read_bytes(), type=_Groups)
+    except FileNotFoundError:
+        return {}
+    except msgspec.DecodeError as error:
+        raise UserError(
+            f"{path} is damaged: {error}. Delete it and run `autograder import` again."
+        ) from None
+    if stored.format > FORMAT:
+        raise UserError(f"{path} was written by a newer lasso-lab. Upgrade this installation.")
+    return stored.groups
+
+
+def write_groups(course: Course, assignment: str, groups: Mapping[str, str]) -> None:
+    path = _path(course, assignment)
+    if groups:
+        stored = _Groups(FORMAT, dict(sorted(groups.items())))
+        write_atomically(path, msgspec.json.format(msgspec.json.encode(stored)))
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _path(course: Course, assignment: str) -> Path:
+    return course.root / "imports" / assignment / "groups.json"
