@@ -1,0 +1,46 @@
+"""The Jinja environment that all pages share. It escapes every value."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from autograder.i18n import _
+from autograder.pages.plot import draw
+from autograder.pages.text import MAX_TEXT, render_markdown, render_sentence
+
+
+def render(template: str, **values: object) -> str:
+    return _TEMPLATES.get_template(template).render(values)
+
+
+def number(value: float) -> str:
+    """Points as the course's language writes them: 6, 4.5 or 4,5."""
+    # Translators: a decimal number, such as 4.5.
+    decimal = _("{whole}.{fraction}")
+    whole, fraction = f"{value:.2f}".split(".")
+    fraction = fraction.rstrip("0")
+    return decimal.format(whole=whole, fraction=fraction) if fraction else whole
+
+
+def _python(code: str) -> Markup:
+    if len(code) > MAX_TEXT:
+        return Markup.escape(code)
+    return Markup(highlight(code, _LEXER, _FORMATTER))
+
+
+_LEXER = PythonLexer()
+_FORMATTER = HtmlFormatter(nowrap=True)
+_TEMPLATES = Environment(
+    loader=PackageLoader("autograder.pages"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals.update(_=_, draw=draw)
+_TEMPLATES.filters.update(
+    number=number, python=_python, markdown=render_markdown, sentence=render_sentence
+)
