@@ -21,7 +21,7 @@ def lasso_cvxpy(A: np.ndarray, b: np.ndarray, lam: float) -> LassoResult:
     """Solve the Lasso by Clarabel's interior-point method, which keeps no history."""
     x = cp.Variable(A.shape[1])
     problem = cp.Problem(cp.Minimize(0.5 * cp.sum_squares(A @ x - b) + lam * cp.norm1(x)))
-    problem.solve(solver=cp.CLARABEL)
+    problem.solve(solver=cp.CLARABEL, max_threads=1)
     if problem.status != cp.OPTIMAL:
         raise RuntimeError(f"Clarabel stopped with the status {problem.status}.")
     return LassoResult(np.asarray(x.value), problem.solver_stats.num_iters or 0, [])

@@ -53,6 +53,8 @@ def smo(
 ) -> SVMResult:
     """Maximise the SVM dual for the kernel matrix K and labels ±1, by SMO (Platt, 1998)."""
     K, y = np.asarray(K, dtype=float), np.asarray(y, dtype=float)
+    if set(y) != {-1, 1}:
+        raise ValueError("The labels must be -1 and +1, and both must occur.")
     alpha, bias, errors = np.zeros(len(y)), 0.0, -y
     rng = np.random.default_rng(0)
     n_iter, sweep_all = 0, True
@@ -75,4 +77,8 @@ def smo(
         if sweep_all and n_iter == before:
             break
         sweep_all = n_iter == before
+    # With no free point, one pair cannot fix the intercept: centre it (Keerthi et al., 2001).
+    can_rise = np.where(y > 0, alpha < C, alpha > 0)
+    can_fall = np.where(y > 0, alpha > 0, alpha < C)
+    bias -= (errors[can_rise].min() + errors[can_fall].max()) / 2
     return SVMResult(alpha, float(bias), n_iter)
