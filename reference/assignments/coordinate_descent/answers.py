@@ -71,7 +71,7 @@ def elastic_net_cd(
             updated = shrunk / (squared_norms[j] + lam2) if shrunk else 0.0
             residual -= (updated - x[j]) * column
             x[j] = updated
-        value = lasso_objective(A, b, lam1, x) + 0.5 * lam2 * (x @ x)
+        value = lasso_objective(A, b, lam1, x) + 0.5 * lam2 * float(x @ x)
         if abs(previous - value) <= 1e-6 * (1 + abs(value)):
             break
         previous = value

@@ -1,0 +1,491 @@
+"""Known right and wrong answers to warm_start_epochs, one notebook cell each."""
+
+
+# %% right: one-loop
+def warm_start_epochs(A, b, alphas):
+    x, warm, cold = None, 0, 0
+    for alpha in sorted(alphas, reverse=True):
+        x, epochs, _ = lasso_cd(A, b, len(b) * alpha, x0=x, max_iter=500)
+        warm += epochs
+        cold += lasso_cd(A, b, len(b) * alpha, max_iter=500).n_iter
+    return {"warm": warm, "cold": cold}
+
+
+# %% right: reuses-the-first-fit
+def warm_start_epochs(A, b, alphas):
+    lams = A.shape[0] * np.sort(alphas)[::-1]
+    cold = [lasso_cd(A, b, lam, max_iter=500) for lam in lams]
+    warm = cold[:1]
+    for lam in lams[1:]:
+        warm.append(lasso_cd(A, b, lam, warm[-1].x, max_iter=500))
+    return {"warm": sum(fit.n_iter for fit in warm), "cold": sum(fit.n_iter for fit in cold)}
+
+
+# %% right: two-passes
+def warm_start_epochs(A, b, alphas):
+    totals = {}
+    for mode in ("warm", "cold"):
+        start, totals[mode] = np.zeros(A.shape[1]), 0
+        for alpha in -np.sort(-np.asarray(alphas)):
+            fit = lasso_cd(A, b, alpha * A.shape[0], start, 500)
+            totals[mode] += len(fit.history)
+            if mode == "warm":
+                start = fit.x
+    return totals
+
+
+# %% right: recursive
+def walk(A, b, lams, x0, keep):
+    if not lams:
+        return 0
+    fit = lasso_cd(A, b, lams[-1], x0=x0, max_iter=500)
+    return fit.n_iter + walk(A, b, lams[:-1], fit.x if keep else None, keep)
+
+
+def warm_start_epochs(A, b, alphas):
+    lams = sorted(alpha * len(A) for alpha in alphas)
+    return {"cold": walk(A, b, lams, None, False), "warm": walk(A, b, lams, None, True)}
+
+
+# %% right: counter-with-extras
+from collections import Counter
+
+
+def warm_start_epochs(A, b, alphas):
+    totals, x = Counter(), None
+    for i in np.argsort(alphas)[::-1]:
+        fits = [lasso_cd(A, b, alphas[i] * b.size, x0, 500, 1e-6) for x0 in (x, None)]
+        totals.update(warm=fits[0].n_iter, cold=fits[1].n_iter, fits=2)
+        x = fits[0].x
+        print(alphas[i], totals)
+    return totals
+
+
+# %% right: numpy-integers
+def warm_start_epochs(A, b, alphas):
+    epochs, x, left = [], None, list(alphas)
+    while left:
+        lam = len(b) * left.pop(int(np.argmax(left)))
+        x, warm, _ = lasso_cd(A, b, lam, x, max_iter=500)
+        epochs.append((warm, lasso_cd(A, b, lam, max_iter=500)[1]))
+    return dict(zip(("warm", "cold"), np.sum(epochs, axis=0), strict=True))
+
+
+# %% right: plain-loops
+def descend(A, b, lam, x):
+    r, old = b - A @ x, np.inf
+    for epoch in range(1, 501):
+        for j in range(len(x)):
+            size = sum(a * a for a in A[:, j])
+            rho = sum(A[i, j] * r[i] for i in range(len(b))) + size * x[j]
+            new = soft_threshold(rho, lam) / size
+            r, x[j] = r - (new - x[j]) * A[:, j], new
+        f = lasso_objective(A, b, lam, x)
+        if abs(f - old) <= 1e-6 * (1 + abs(f)):
+            return epoch
+        old = f
+    return 500
+
+
+def warm_start_epochs(A, b, alphas):
+    lams, x = [len(b) * alpha for alpha in sorted(alphas, reverse=True)], np.zeros(A.shape[1])
+    return {
+        "warm": sum(descend(A, b, lam, x) for lam in lams),
+        "cold": sum(descend(A, b, lam, np.zeros(len(x))) for lam in lams),
+    }
+
+
+# %% right: plots-the-counts
+import matplotlib.pyplot as plt
+
+
+def warm_start_epochs(A, b, alphas):
+    lams = A.shape[0] * np.sort(alphas)[::-1]
+    cold = [lasso_cd(A, b, lam, max_iter=500) for lam in lams]
+    warm = cold[:1]
+    for lam in lams[1:]:
+        warm.append(lasso_cd(A, b, lam, warm[-1].x, max_iter=500))
+    if len(lams) > 4:
+        plt.plot(lams, [fit.n_iter for fit in warm])
+        plt.show()
+    return {"warm": sum(fit.n_iter for fit in warm), "cold": sum(fit.n_iter for fit in cold)}
+
+
+# %% wrong: alphas-as-lambdas
+"""Your totals are those for λ = α. The alphas are in scikit-learn's units, whose loss is divided
+by n, while lasso_cd takes the course's λ."""
+
+
+def warm_start_epochs(A, b, alphas):
+    x, warm, cold = None, 0, 0
+    for alpha in sorted(alphas, reverse=True):
+        x, epochs, _ = lasso_cd(A, b, alpha, x0=x, max_iter=500)
+        warm += epochs
+        cold += lasso_cd(A, b, alpha, max_iter=500).n_iter
+    return {"warm": warm, "cold": cold}
+
+
+# %% wrong: unconverted-in-two-passes, like alphas-as-lambdas
+def warm_start_epochs(A, b, alphas):
+    totals = {}
+    for mode in ("warm", "cold"):
+        start, totals[mode] = np.zeros(A.shape[1]), 0
+        for alpha in -np.sort(-np.asarray(alphas)):
+            fit = lasso_cd(A, b, alpha, start, 500)
+            totals[mode] += len(fit.history)
+            if mode == "warm":
+                start = fit.x
+    return totals
+
+
+# %% wrong: divides-by-n
+"""Your totals are those for λ = α/n, so the conversion goes the wrong way. Compare scikit-learn's
+objective with the course's."""
+
+
+def warm_start_epochs(A, b, alphas):
+    lams = np.sort(alphas)[::-1] / A.shape[0]
+    cold = [lasso_cd(A, b, lam, max_iter=500) for lam in lams]
+    warm = cold[:1]
+    for lam in lams[1:]:
+        warm.append(lasso_cd(A, b, lam, warm[-1].x, max_iter=500))
+    return {"warm": sum(fit.n_iter for fit in warm), "cold": sum(fit.n_iter for fit in cold)}
+
+
+# %% wrong: multiplies-by-p
+"""Your totals are those for λ = pα, with the number of columns. scikit-learn divides its loss by
+the number of rows."""
+
+
+def warm_start_epochs(A, b, alphas):
+    totals = {}
+    for mode in ("warm", "cold"):
+        start, totals[mode] = np.zeros(A.shape[1]), 0
+        for alpha in -np.sort(-np.asarray(alphas)):
+            fit = lasso_cd(A, b, alpha * A.shape[1], start, 500)
+            totals[mode] += len(fit.history)
+            if mode == "warm":
+                start = fit.x
+    return totals
+
+
+# %% wrong: global-size
+"""Your totals are those for λ = 200α, whatever the size of A. 200 is the n of the lesson's
+problem: take n from the A that you are given."""
+
+
+def warm_start_epochs(A, b, alphas):
+    x, warm, cold = None, 0, 0
+    for alpha in sorted(alphas, reverse=True):
+        x, epochs, _ = lasso_cd(A, b, n * alpha, x0=x, max_iter=500)
+        warm += epochs
+        cold += lasso_cd(A, b, n * alpha, max_iter=500).n_iter
+    return {"warm": warm, "cold": cold}
+
+
+# %% wrong: unsorted
+"""Your warm starts follow the alphas in the order given. They can come in any order, and the walk
+goes from the largest to the smallest."""
+
+
+def warm_start_epochs(A, b, alphas):
+    x, warm, cold = None, 0, 0
+    for alpha in alphas:
+        x, epochs, _ = lasso_cd(A, b, len(b) * alpha, x0=x, max_iter=500)
+        warm += epochs
+        cold += lasso_cd(A, b, len(b) * alpha, max_iter=500).n_iter
+    return {"warm": warm, "cold": cold}
+
+
+# %% wrong: increasing
+"""Your warm starts go from the smallest α to the largest. The walk goes the other way, from the
+sparsest solution."""
+
+
+def warm_start_epochs(A, b, alphas):
+    lams = A.shape[0] * np.sort(alphas)
+    cold = [lasso_cd(A, b, lam, max_iter=500) for lam in lams]
+    warm = cold[:1]
+    for lam in lams[1:]:
+        warm.append(lasso_cd(A, b, lam, warm[-1].x, max_iter=500))
+    return {"warm": sum(fit.n_iter for fit in warm), "cold": sum(fit.n_iter for fit in cold)}
+
+
+# %% wrong: increasing-in-one-loop, like increasing
+def warm_start_epochs(A, b, alphas):
+    x, warm, cold = None, 0, 0
+    for alpha in sorted(alphas):
+        x, epochs, _ = lasso_cd(A, b, len(b) * alpha, x0=x, max_iter=500)
+        warm += epochs
+        cold += lasso_cd(A, b, len(b) * alpha, max_iter=500).n_iter
+    return {"warm": warm, "cold": cold}
+
+
+# %% wrong: reversed
+"""Your warm starts follow the alphas in reverse, which is decreasing only if they came in
+increasing order. They can come in any order."""
+
+
+def warm_start_epochs(A, b, alphas):
+    x, warm, cold = None, 0, 0
+    for alpha in alphas[::-1]:
+        x, epochs, _ = lasso_cd(A, b, len(b) * alpha, x0=x, max_iter=500)
+        warm += epochs
+        cold += lasso_cd(A, b, len(b) * alpha, max_iter=500).n_iter
+    return {"warm": warm, "cold": cold}
+
+
+# %% wrong: never-warm
+"""Your warm total is the cold one, as if every fit started at zero. Check that each solution
+reaches the next fit as x0."""
+
+
+def warm_start_epochs(A, b, alphas):
+    x, warm, cold = None, 0, 0
+    for alpha in sorted(alphas, reverse=True):
+        x, epochs, _ = lasso_cd(A, b, len(b) * alpha, max_iter=500)
+        warm += epochs
+        cold += lasso_cd(A, b, len(b) * alpha, max_iter=500).n_iter
+    return {"warm": warm, "cold": cold}
+
+
+# %% wrong: start-never-updated, like never-warm
+def warm_start_epochs(A, b, alphas):
+    totals = {}
+    for mode in ("warm", "cold"):
+        start, totals[mode] = np.zeros(A.shape[1]), 0
+        for alpha in -np.sort(-np.asarray(alphas)):
+            fit = lasso_cd(A, b, alpha * A.shape[0], start, 500)
+            totals[mode] += len(fit.history)
+    return totals
+
+
+# %% wrong: never-cold
+"""Your cold total is the warm one, as if those fits too started from the previous solution. Check
+what they receive as x0."""
+
+
+def warm_start_epochs(A, b, alphas):
+    totals = {}
+    for mode in ("warm", "cold"):
+        start, totals[mode] = np.zeros(A.shape[1]), 0
+        for alpha in -np.sort(-np.asarray(alphas)):
+            fit = lasso_cd(A, b, alpha * A.shape[0], start, 500)
+            totals[mode] += len(fit.history)
+            start = fit.x
+    return totals
+
+
+# %% wrong: swapped
+"""Both counts are right, but each is under the other's key."""
+
+
+def warm_start_epochs(A, b, alphas):
+    x, warm, cold = None, 0, 0
+    for alpha in sorted(alphas, reverse=True):
+        x, epochs, _ = lasso_cd(A, b, len(b) * alpha, x0=x, max_iter=500)
+        warm += epochs
+        cold += lasso_cd(A, b, len(b) * alpha, max_iter=500).n_iter
+    return {"warm": cold, "cold": warm}
+
+
+# %% wrong: starts-from-cold-solutions
+"""Your warm fits start from the solutions of the cold fits, which are close to the warm ones but
+not the same. Keep the two walks apart."""
+
+
+def warm_start_epochs(A, b, alphas):
+    lams = A.shape[0] * np.sort(alphas)[::-1]
+    cold = [lasso_cd(A, b, lam, max_iter=500) for lam in lams]
+    warm = cold[:1]
+    for lam in lams[1:]:
+        warm.append(lasso_cd(A, b, lam, cold[len(warm) - 1].x, max_iter=500))
+    return {"warm": sum(fit.n_iter for fit in warm), "cold": sum(fit.n_iter for fit in cold)}
+
+
+# %% wrong: starts-from-the-first-solution
+"""All your warm fits start from the solution for the largest α. The starting point has to move
+along the path."""
+
+
+def warm_start_epochs(A, b, alphas):
+    lams = A.shape[0] * np.sort(alphas)[::-1]
+    cold = [lasso_cd(A, b, lam, max_iter=500) for lam in lams]
+    warm = cold[:1]
+    for lam in lams[1:]:
+        warm.append(lasso_cd(A, b, lam, warm[0].x, max_iter=500))
+    return {"warm": sum(fit.n_iter for fit in warm), "cold": sum(fit.n_iter for fit in cold)}
+
+
+# %% wrong: first-warm-fit-left-out
+"""Your warm total leaves out the first fit. It starts at zero, but its epochs count in both
+totals."""
+
+
+def warm_start_epochs(A, b, alphas):
+    lams = A.shape[0] * np.sort(alphas)[::-1]
+    cold = [lasso_cd(A, b, lam, max_iter=500) for lam in lams]
+    warm = cold[:1]
+    for lam in lams[1:]:
+        warm.append(lasso_cd(A, b, lam, warm[-1].x, max_iter=500))
+    return {"warm": sum(fit.n_iter for fit in warm[1:]), "cold": sum(fit.n_iter for fit in cold)}
+
+
+# %% wrong: last-fit-only
+"""Your counts are those of the last fit alone. The statement asks for the totals over the whole
+grid."""
+
+
+def warm_start_epochs(A, b, alphas):
+    x, warm, cold = None, 0, 0
+    for alpha in sorted(alphas, reverse=True):
+        x, epochs, _ = lasso_cd(A, b, len(b) * alpha, x0=x, max_iter=500)
+        warm = epochs
+        cold = lasso_cd(A, b, len(b) * alpha, max_iter=500).n_iter
+    return {"warm": warm, "cold": cold}
+
+
+# %% wrong: one-short-each
+"""You count one epoch too few for each fit. n_iter already is the number of epochs that were
+run."""
+
+
+def warm_start_epochs(A, b, alphas):
+    totals = {}
+    for mode in ("warm", "cold"):
+        start, totals[mode] = np.zeros(A.shape[1]), 0
+        for alpha in -np.sort(-np.asarray(alphas)):
+            fit = lasso_cd(A, b, alpha * A.shape[0], start, 500)
+            totals[mode] += len(fit.history) - 1
+            if mode == "warm":
+                start = fit.x
+    return totals
+
+
+# %% wrong: one-over-each
+"""You count one epoch too many for each fit. n_iter already is the number of epochs that were
+run."""
+
+
+def warm_start_epochs(A, b, alphas):
+    lams = A.shape[0] * np.sort(alphas)[::-1]
+    cold = [lasso_cd(A, b, lam, max_iter=500) for lam in lams]
+    warm = cold[:1]
+    for lam in lams[1:]:
+        warm.append(lasso_cd(A, b, lam, warm[-1].x, max_iter=500))
+    return {
+        "warm": sum(fit.n_iter + 1 for fit in warm),
+        "cold": sum(fit.n_iter + 1 for fit in cold),
+    }
+
+
+# %% wrong: default-cap
+"""Your totals are right until a fit needs more than 500 epochs, and then it runs on. Check the
+max_iter that each call of lasso_cd receives."""
+
+
+def warm_start_epochs(A, b, alphas):
+    x, warm, cold = None, 0, 0
+    for alpha in sorted(alphas, reverse=True):
+        x, epochs, _ = lasso_cd(A, b, len(b) * alpha, x0=x)
+        warm += epochs
+        cold += lasso_cd(A, b, len(b) * alpha).n_iter
+    return {"warm": warm, "cold": cold}
+
+
+# %% wrong: drops-repeats
+"""Your totals leave out a repeated α. Every value of the grid gets its fit, so sort the alphas
+without merging them."""
+
+
+def warm_start_epochs(A, b, alphas):
+    lams = A.shape[0] * np.unique(alphas)[::-1]
+    cold = [lasso_cd(A, b, lam, max_iter=500) for lam in lams]
+    warm = cold[:1]
+    for lam in lams[1:]:
+        warm.append(lasso_cd(A, b, lam, warm[-1].x, max_iter=500))
+    return {"warm": sum(fit.n_iter for fit in warm), "cold": sum(fit.n_iter for fit in cold)}
+
+
+# %% wrong: cold-fits-uncapped
+def warm_start_epochs(A, b, alphas):
+    lams = A.shape[0] * np.sort(alphas)[::-1]
+    cold = [lasso_cd(A, b, lam) for lam in lams]
+    warm = cold[:1]
+    for lam in lams[1:]:
+        warm.append(lasso_cd(A, b, lam, warm[-1].x, max_iter=500))
+    return {"warm": sum(fit.n_iter for fit in warm), "cold": sum(fit.n_iter for fit in cold)}
+
+
+# %% wrong: lower-cap
+def warm_start_epochs(A, b, alphas):
+    totals = {}
+    for mode in ("warm", "cold"):
+        start, totals[mode] = np.zeros(A.shape[1]), 0
+        for alpha in -np.sort(-np.asarray(alphas)):
+            fit = lasso_cd(A, b, alpha * A.shape[0], start, 499)
+            totals[mode] += len(fit.history)
+            if mode == "warm":
+                start = fit.x
+    return totals
+
+
+# %% wrong: tighter-tolerance
+def warm_start_epochs(A, b, alphas):
+    totals = {}
+    for mode in ("warm", "cold"):
+        start, totals[mode] = np.zeros(A.shape[1]), 0
+        for alpha in -np.sort(-np.asarray(alphas)):
+            fit = lasso_cd(A, b, alpha * A.shape[0], start, 500, 1e-8)
+            totals[mode] += len(fit.history)
+            if mode == "warm":
+                start = fit.x
+    return totals
+
+
+# %% wrong: skips-null-solutions
+def warm_start_epochs(A, b, alphas):
+    x, warm, cold = None, 0, 0
+    for alpha in sorted(alphas, reverse=True):
+        if len(b) * alpha > np.abs(A.T @ b).max():
+            continue
+        x, epochs, _ = lasso_cd(A, b, len(b) * alpha, x0=x, max_iter=500)
+        warm += epochs
+        cold += lasso_cd(A, b, len(b) * alpha, max_iter=500).n_iter
+    return {"warm": warm, "cold": cold}
+
+
+# %% wrong: rounds-the-alphas
+def warm_start_epochs(A, b, alphas):
+    lams = A.shape[0] * np.sort(np.round(alphas, 6))[::-1]
+    cold = [lasso_cd(A, b, lam, max_iter=500) for lam in lams]
+    warm = cold[:1]
+    for lam in lams[1:]:
+        warm.append(lasso_cd(A, b, lam, warm[-1].x, max_iter=500))
+    return {"warm": sum(fit.n_iter for fit in warm), "cold": sum(fit.n_iter for fit in cold)}
+
+
+# %% wrong: sorts-in-place
+def warm_start_epochs(A, b, alphas):
+    x, warm, cold = None, 0, 0
+    alphas.sort()
+    for alpha in alphas[::-1]:
+        x, epochs, _ = lasso_cd(A, b, len(b) * alpha, x0=x, max_iter=500)
+        warm += epochs
+        cold += lasso_cd(A, b, len(b) * alpha, max_iter=500).n_iter
+    return {"warm": warm, "cold": cold}
+
+
+# %% wrong: returns-a-pair
+def warm_start_epochs(A, b, alphas):
+    x, warm, cold = None, 0, 0
+    for alpha in sorted(alphas, reverse=True):
+        x, epochs, _ = lasso_cd(A, b, len(b) * alpha, x0=x, max_iter=500)
+        warm += epochs
+        cold += lasso_cd(A, b, len(b) * alpha, max_iter=500).n_iter
+    return warm, cold
+
+
+# %% wrong: figures-of-the-lesson
+def warm_start_epochs(A, b, alphas):
+    return {"warm": 121, "cold": 3250}

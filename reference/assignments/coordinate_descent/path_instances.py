@@ -1,0 +1,168 @@
+"""The instances on which warm_start_epochs is checked."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from reference.assignments.coordinate_descent.descents import PERMITTED_TOL
+from reference.assignments.coordinate_descent.drawing import design, draw_until
+from reference.problems import make_lasso_problem
+from reference.solvers.coordinate import lasso_cd
+from reference.solvers.lasso import LassoResult
+
+CAP = 500
+
+
+@dataclass(frozen=True)
+class LassoPath:
+    A: np.ndarray
+    b: np.ndarray
+    alphas: np.ndarray
+
+    def fit(self, alpha: float, x0: np.ndarray | None, tol: float = PERMITTED_TOL) -> LassoResult:
+        return lasso_cd(self.A, self.b, len(self.b) * alpha, x0, CAP, tol)
+
+    def warm_epochs(self, walk: np.ndarray, tol: float = PERMITTED_TOL) -> list[int]:
+        """The epochs of each fit, when the alphas of `walk` are visited in that order."""
+        x, epochs = None, []
+        for alpha in walk:
+            x, n_iter, _ = self.fit(alpha, x, tol)
+            epochs.append(n_iter)
+        return epochs
+
+    @cached_property
+    def descending(self) -> np.ndarray:
+        return np.sort(self.alphas)[::-1]
+
+    @cached_property
+    def epochs(self) -> dict[str, list[int]]:
+        """The epochs of each fit, from the largest alpha to the smallest."""
+        cold = [self.fit(alpha, None).n_iter for alpha in self.descending]
+        return {"warm": self.warm_epochs(self.descending), "cold": cold}
+
+
+def _path(A: np.ndarray, b: np.ndarray, shares: np.ndarray | list[float]) -> LassoPath:
+    """The alphas are these shares of the smallest one whose solution is zero."""
+    return LassoPath(A, b, np.asarray(shares) * abs(A.T @ b).max() / len(b))
+
+
+def _is_stable(path: LassoPath) -> bool:
+    """No count sits on the edge of the stopping rule, where rounding could change it."""
+    return all(
+        path.warm_epochs(path.descending, tol) == path.epochs["warm"]
+        and [path.fit(alpha, None, tol).n_iter for alpha in path.descending] == path.epochs["cold"]
+        for tol in (0.999 * PERMITTED_TOL, 1.001 * PERMITTED_TOL)
+    )
+
+
+def _is_telling(path: LassoPath) -> bool:
+    """Warm starts pay, the direction of the walk matters, and every fit is short."""
+    warm, cold = path.epochs["warm"], path.epochs["cold"]
+    if max(warm + cold) > 30:
+        return False
+    upwards = path.warm_epochs(path.descending[::-1])
+    return sum(warm) < sum(cold) and sum(warm) != sum(upwards) and _is_stable(path)
+
+
+def _random_path(
+    rng: np.random.Generator, n: int, p: int, shares: np.ndarray | list[float]
+) -> LassoPath:
+    A = design(rng, n, p, correlation=0.4) * rng.uniform(0.7, 2, size=p)
+    return _path(A, 3 * rng.standard_normal(n), shares)
+
+
+def _zigzag_path(rng: np.random.Generator) -> LassoPath:
+    """b follows the small difference between two columns, so the last fit is very slow."""
+    shared, difference = rng.standard_normal((2, 5))
+    A = np.c_[shared + 0.02 * difference, shared - 0.02 * difference]
+    return _path(A, 2 * difference, [0.8, 1e-4])
+
+
+@cache
+def probes() -> list[LassoPath]:
+    """For diagnoses. They are fixed, so the known mistakes differ on them whatever the secret."""
+    rng = np.random.default_rng(0)
+    return [
+        _zigzag_path(rng),
+        _random_path(rng, 6, 9, [0.1, 1.5, 0.3, 0.1002, 0.05, 0.1001]),
+        _random_path(rng, 10, 4, [0.2, 0.5, 0.003, 0.2]),
+    ]
+
+
+@cache
+def lesson() -> LassoPath:
+    """Large penalties only: the lesson's own grid would cost seconds for each submission."""
+    A, b, _, _ = make_lasso_problem(np.random.default_rng(42))
+    return _path(A, b, [0.4, 0.2, 0.15])
+
+
+@cache
+def sorted_grid() -> LassoPath:
+    """It starts above λ_max, where a fit still takes two epochs to find zero."""
+    return draw_until(
+        "path/sorted", lambda rng: _random_path(rng, 6, 9, [1.5, 0.6, 0.3, 0.15]), _is_telling
+    )
+
+
+@cache
+def increasing_grid() -> LassoPath:
+    return draw_until(
+        "path/increasing", lambda rng: _random_path(rng, 11, 4, [0.02, 0.1, 0.4]), _is_telling
+    )
+
+
+@cache
+def fine_grid() -> LassoPath:
+    """Neighbours are so close that a warm fit carries on the unfinished work of the one before."""
+
+    def draw(rng: np.random.Generator) -> LassoPath:
+        path = _random_path(rng, 6, 4, rng.permutation([0.3, 0.1002, 0.1001, 0.1, 0.09]))
+        # Alphas this small do not survive being rounded.
+        return LassoPath(path.A / 2000, path.b, path.alphas / 2000)
+
+    def suits(path: LassoPath) -> bool:
+        if not _is_telling(path):
+            return False
+        walk = path.descending
+        cold_starts = [None, *(path.fit(alpha, None).x for alpha in walk[:-1])]
+        # The grid as it comes, backwards or rounded, and each fit started from a cold solution.
+        others = [
+            sum(path.warm_epochs(path.alphas)),
+            sum(path.warm_epochs(path.alphas[::-1])),
+            sum(path.warm_epochs(walk.round(6))),
+            sum(path.fit(alpha, x0).n_iter for alpha, x0 in zip(walk, cold_starts, strict=True)),
+        ]
+        return sum(path.epochs["warm"]) not in others
+
+    return draw_until("path/fine", draw, suits)
+
+
+@cache
+def repeating_grid() -> LassoPath:
+    """It has the shape of `increasing_grid`, which shows up anything remembered between calls."""
+    return draw_until(
+        "path/repeating", lambda rng: _random_path(rng, 11, 4, [0.5, 0.1, 0.1]), _is_telling
+    )
+
+
+@cache
+def single_value() -> LassoPath:
+    return draw_until(
+        "path/single",
+        lambda rng: _random_path(rng, 5, 7, [0.2]),
+        lambda path: 5 < path.epochs["cold"][0] < 30 and _is_stable(path),
+    )
+
+
+@cache
+def capped() -> LassoPath:
+    """The last fit runs into the cap, and is still far from done there."""
+
+    def suits(path: LassoPath) -> bool:
+        if not all(first < 10 and last == CAP for first, last in path.epochs.values()):
+            return False
+        resumed = path.warm_epochs(path.descending[[0, 1, 1]])[-1]
+        return resumed == CAP and _is_stable(path)
+
+    return draw_until("path/capped", _zigzag_path, suits)
