@@ -1,0 +1,35 @@
+"""Sentences for the TA that the terminal and the class report share."""
+
+from autograder.records.dates import show
+from autograder.records.lateness import Lateness
+from autograder.settings import Settings
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def describe_lateness(late: Lateness, timezone: str) -> str:
+    if late.undecided:
+        return "the LMS says late, without a time; needs a decision"
+    facts = [f"submitted {show(late.submitted, timezone)}"] if late.submitted else []
+    if late.extended and late.due:
+        facts.append(f"extended to {show(late.due, timezone)}")
+    if late.days:
+        facts.append(f"{count(late.days, 'day')} late")
+    if late.waived:
+        facts.append("penalty waived")
+    else:
+        facts.append(f"loses {100 * late.share:.4g}%" if late.share else "no penalty")
+    return ", ".join(facts)
+
+
+def describe_policy(settings: Settings) -> str:
+    if not settings.late_share_per_day:
+        return "Late work loses nothing: c.Autograder.late_share_per_day is 0."
+    grace = settings.late_grace_minutes
+    return (
+        f"Late work loses {100 * settings.late_share_per_day:.4g}% of its mark for each day started"
+        f"{f' after {grace:g} minutes of grace' if grace else ''}, "
+        f"up to {100 * settings.late_share_cap:.4g}%."
+    )

@@ -1,0 +1,102 @@
+"""How late each submission is, worked out afresh from the current deadline and policy."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from nbgrader import api
+
+from autograder.course import Course
+from autograder.records.allowances import Extension, from_stored, read_allowances
+from autograder.records.dates import add_days, days_started
+from autograder.records.gradebook import submission_time
+
+LMS_FLAG = "lms-late.txt"
+
+
+@dataclass(frozen=True)
+class Lateness:
+    # The student's own deadline, extension included.
+    due: datetime | None = None
+    extended: bool = False
+    submitted: datetime | None = None
+    # Days started after the grace period, and the share of the mark that they cost.
+    days: int = 0
+    share: float = 0.0
+    waived: bool = False
+    # The LMS says that the work is late, but not when it came.
+    undecided: bool = False
+
+    def penalty(self, points: float) -> float:
+        return round(self.share * max(points, 0), 2)
+
+
+def read_deadline(book: api.Gradebook, assignment: str) -> datetime | None:
+    return book.db.query(api.Assignment.duedate).filter_by(name=assignment).scalar()
+
+
+def submission_rows(book: api.Gradebook, assignment: str) -> dict[str, api.SubmittedAssignment]:
+    query = book.db.query(api.SubmittedAssignment).join(api.Assignment)
+    return {row.student_id: row for row in query.filter(api.Assignment.name == assignment)}
+
+
+def extended_deadline(course: Course, due: datetime, extension: Extension) -> datetime:
+    """Never before the class's deadline, which may have moved past the extension since."""
+    if extension.until:
+        return max(due, from_stored(extension.until))
+    return add_days(due, extension.days, course.settings.timezone)
+
+
+def set_through_api(stored: timedelta | None, extension: Extension | None) -> bool:
+    """Whether the gradebook's extension is more than a copy of the one on file."""
+    return stored is not None and (
+        extension is None or stored.total_seconds() != extension.copied_seconds
+    )
+
+
+def attempt_key(course: Course, student: str, assignment: str) -> str:
+    """Differs from one attempt to the next."""
+    if when := submission_time(course, student, assignment):
+        return when.isoformat()
+    digest = hashlib.sha256()
+    for path in sorted(course.submitted(student, assignment).rglob("*")):
+        if path.is_file() and not path.is_symlink():
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
+
+
+def class_lateness(course: Course, book: api.Gradebook, assignment: str) -> dict[str, Lateness]:
+    """For those who submitted, and those who have an extension."""
+    settings = course.settings
+    grace = timedelta(minutes=settings.late_grace_minutes)
+    deadline = read_deadline(book, assignment)
+    allowances = read_allowances(course, assignment)
+    in_gradebook = {name: row.extension for name, row in submission_rows(book, assignment).items()}
+
+    def due_for(student: str) -> datetime | None:
+        extension = allowances.extensions.get(student)
+        if deadline and set_through_api(in_gradebook.get(student), extension):
+            return deadline + in_gradebook[student]
+        return (
+            extended_deadline(course, deadline, extension) if deadline and extension else deadline
+        )
+
+    def assess(student: str) -> Lateness:
+        due, when = due_for(student), submission_time(course, student, assignment)
+        waived = False
+        decision = allowances.decisions.get(student)
+        if decision and decision.attempt == attempt_key(course, student, assignment):
+            waived = decision.waived
+            when = from_stored(decision.submitted) if decision.submitted else when
+        # Clocks and deadlines show whole seconds, so a fraction of one is not late.
+        when = when and when.replace(microsecond=0)
+        days = days_started(due + grace, when, settings.timezone) if due and when else 0
+        share = 0 if waived else min(days * settings.late_share_per_day, settings.late_share_cap)
+        undecided = not (when or waived) and (
+            (course.submitted(student, assignment) / LMS_FLAG).exists()
+        )
+        return Lateness(due, due != deadline, when, days, share, waived, undecided)
+
+    students = {*course.students(assignment), *allowances.extensions}
+    return {student: assess(student) for student in sorted(students)}
