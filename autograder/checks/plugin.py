@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import pytest
@@ -32,8 +33,11 @@ def exercise_of(item: pytest.Item) -> str | None:
 def answer(request: pytest.FixtureRequest) -> Answer:
     if STUDENT_ANSWER in request.config.stash:
         return request.config.stash[STUDENT_ANSWER]
-    answers = import_module(".answers", request.module.__package__)
-    function: Callable[..., Any] = getattr(answers, str(exercise_of(request.node)))
+    return model_answer(request.module, str(exercise_of(request.node)))
+
+
+def model_answer(checks: ModuleType, name: str) -> Answer:
+    function: Callable[..., Any] = getattr(import_module(".answers", checks.__package__), name)
 
     def call(args: list[Any], kwargs: dict[str, Any], watch: bool) -> Call:
         args, kwargs = wire.decode(wire.encode([args, kwargs]))

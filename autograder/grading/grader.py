@@ -1,0 +1,118 @@
+"""From one submitted folder to its Report. Every way of grading goes through here."""
+
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.checks import Answer
+from autograder.checks.session import Checks
+from autograder.errors import Unreadable
+from autograder.grading.brief import Brief, Graded
+from autograder.grading.diagnose import Fingerprint, Mistakes
+from autograder.grading.kernel import Kernel
+from autograder.grading.remote import RemoteFunction
+from autograder.grading.score import score_checks, score_test_cell
+from autograder.i18n import _
+from autograder.pages.notebook import autograded_notebook
+from autograder.results import ExerciseResult, Report
+from autograder.sandbox.client import Sandbox
+from autograder.submission.align import align
+from autograder.submission.choose import NotSubmitted
+from autograder.submission.plan import Step, has_edited_definitions, make_plan, own_code
+from autograder.submission.repair import Work, read_work
+from autograder.submission.written import manual_answers
+
+
+class Grader:
+    def __init__(self, brief: Brief, checks: Checks, sandbox: Sandbox, scratch: Path) -> None:
+        self._brief, self._checks, self._sandbox, self._scratch = brief, checks, sandbox, scratch
+        self._mistakes = Mistakes(checks, brief.checks, brief.limits, self._kernel_for)
+
+    def grade(self, folder: Path) -> Graded:
+        master = self._brief.master
+        try:
+            work = self._read(folder)
+            exercises, notes = self._mark(work)
+        except Unreadable as reason:
+            report = Report(master.name, problem=_printable(str(reason)))
+            return Graded(report, autograded_notebook(master, align([], master), report))
+        report = Report(
+            notebook=master.name,
+            file=_printable(str(work.file.relative_to(folder))),
+            exercises=tuple(exercises),
+            manual=tuple(work.manual),
+            repairs=tuple(map(_printable, dict.fromkeys([*work.repairs, *notes]))),
+        )
+        return Graded(report, autograded_notebook(master, work.slots, report))
+
+    def _read(self, folder: Path) -> Work:
+        master = self._brief.master
+        try:
+            return read_work(folder, master, self._brief.others)
+        except NotSubmitted as reason:
+            slots = align([], master)
+            return Work(
+                folder / f"{master.name}.ipynb", {}, slots, manual_answers(slots)[0], [str(reason)]
+            )
+        except PermissionError as error:
+            raise Unreadable(
+                _("A submitted file cannot be opened: {error}").format(error=error)
+            ) from None
+
+    def _mark(self, work: Work) -> tuple[list[ExerciseResult], list[str]]:
+        steps, notes = make_plan(work.slots, self._brief.master, keep_edits=False)
+        results = self._examine(steps, work.helpers)
+        if any(result.fault for result in results) and has_edited_definitions(work.slots):
+            # The answers may rely on the student's version of the lesson, or suffer from it.
+            steps = make_plan(work.slots, self._brief.master, keep_edits=True)[0]
+            for index, other in enumerate(self._examine(steps, work.helpers)):
+                if other.points > results[index].points:
+                    results[index] = other
+                    note = _("`{name}` needs your version of the given code, and was run with it.")
+                    notes.append(note.format(name=other.name))
+        return results, notes
+
+    def _examine(self, steps: list[Step], helpers: dict[Path, Path]) -> list[ExerciseResult]:
+        master, limits = self._brief.master, self._brief.limits
+        results: dict[str, ExerciseResult] = {}
+        fingerprints: dict[str, Fingerprint | None] = {}
+        with closing(self._kernel(steps, helpers)) as kernel:
+            kernel.start()
+            for cell in master.having("test"):
+                results[cell.grade_id] = score_test_cell(cell, kernel, limits)
+            for cell in master.having("check"):
+                function = RemoteFunction(cell.function, kernel, limits)
+                checks = self._checks.run(cell.function, Answer(function))
+                results[cell.grade_id] = result = score_checks(cell, checks, steps)
+                if result.fault:
+                    answer = Answer(function)
+                    fingerprints[cell.grade_id] = self._mistakes.fingerprint(cell.function, answer)
+                if function.has_failed:
+                    kernel.close()
+                kernel.retire_if_dirty()
+        for key, observed in fingerprints.items():
+            if observed and (known := self._mistakes.recognise(results[key].name, observed)):
+                results[key] = replace(results[key], mistake=known.name, advice=known.sentence)
+        return [results[cell.grade_id] for cell in master.having("check", "test")]
+
+    def _kernel(self, steps: list[Step], helpers: dict[Path, Path]) -> Kernel:
+        lesson = self._scratch / "lesson"
+        released = {
+            path.relative_to(lesson): path
+            for path in lesson.rglob("*")
+            if path.is_file() and "__pycache__" not in path.parts
+        }
+        edited = {name: path for name, path in helpers.items() if str(name) in self._brief.editable}
+        return Kernel(
+            self._sandbox, self._scratch, steps, helpers | released | edited, bool(edited)
+        )
+
+    def _kernel_for(self, code: str) -> Kernel:
+        master = self._brief.master
+        given = make_plan(align([], master), master, keep_edits=False)[0]
+        return self._kernel([*(step for step in given if not step.is_test), own_code(code)], {})
+
+
+def _printable(text: str) -> str:
+    """File names need not be valid Unicode."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,89 @@
+"""The autograded notebook: the repaired submission with its results, for Formgrader.
+
+Formgrader renders a notebook's HTML as it stands, so none of the student's metadata or outputs is
+carried over, and their Markdown is rendered and sanitised here.
+"""
+
+import json
+from html import escape
+from typing import Any
+
+from autograder.i18n import _
+from autograder.master import Master, MasterCell
+from autograder.pages.exercise import exercise_html
+from autograder.pages.text import render_markdown
+from autograder.results import ExerciseResult, Report
+from autograder.submission.align import Slot
+from autograder.submission.cells import lines_of
+
+
+def autograded_notebook(master: Master, slots: list[Slot], report: Report) -> str:
+    cells = []
+    if notices := [report.problem] if report.problem else report.repairs:
+        title = _("Could not be graded") if report.problem else _("Repairs")
+        items = "".join(f"<li>{escape(notice)}</li>" for notice in notices)
+        banner = f'<div class="alert alert-warning"><b>{title}</b><ul>{items}</ul></div>'
+        cells.append(_cell("markdown", _inert(banner)))
+    for slot in slots:
+        if slot.given:
+            cells.append(_given(slot.given, slot, report))
+        if slot.cell and _is_students_own(slot):
+            cells.append(_student(slot.cell.cell_type, slot.cell.source))
+    for number, cell in enumerate(cells):
+        cell.setdefault("id", f"added-{number}")
+    notebook = {"cells": cells, "metadata": master.metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook)
+
+
+def _is_students_own(slot: Slot) -> bool:
+    """Whether the submitted cell shows anything that the given cells do not."""
+    if slot.cell is None or slot.origin is None:
+        return True
+    if slot.origin.role == "manual" or (slot.given and slot.given.role == "answer"):
+        return False
+    return lines_of(slot.cell.source) != lines_of(slot.origin.released)
+
+
+def _given(given: MasterCell, slot: Slot, report: Report) -> dict[str, Any]:
+    written = next((a.text for a in report.manual if a.grade_id == given.grade_id), "")
+    if given.role == "answer" and slot.cell:
+        cell = _student(given.cell_type, slot.cell.source)
+    elif given.role == "manual" and written:
+        cell = _student(given.cell_type, written)
+    else:
+        cell = _cell(given.cell_type, given.full)
+    cell["metadata"] = given.metadata
+    if given.id:
+        cell["id"] = given.id
+    for exercise in report.exercises:
+        if exercise.grade_id == given.grade_id:
+            cell["outputs"] = _outputs(exercise)
+    if report.problem and given.role in ("check", "test"):
+        # nbgrader reads a grade cell with no output as full marks.
+        cell["outputs"] = [
+            {"output_type": "stream", "name": "stderr", "text": _("Could not be graded")}
+        ]
+    return cell
+
+
+def _outputs(exercise: ExerciseResult) -> list[dict[str, Any]]:
+    page = {"text/html": exercise_html(exercise), "text/plain": exercise.diagnosis}
+    points = {"text/plain": repr(exercise.points)}
+    return [
+        {"output_type": "display_data", "data": page, "metadata": {}},
+        {"output_type": "execute_result", "data": points, "metadata": {}, "execution_count": None},
+    ]
+
+
+def _student(cell_type: str, source: str) -> dict[str, Any]:
+    return _cell(cell_type, source if cell_type == "code" else _inert(str(render_markdown(source))))
+
+
+def _inert(html: str) -> str:
+    """One HTML block, which neither the Markdown renderer nor MathJax reads further."""
+    return '<div class="tex2jax_ignore">' + html.replace("\n", "&#10;") + "</div>"
+
+
+def _cell(cell_type: str, source: str) -> dict[str, Any]:
+    cell: dict[str, Any] = {"cell_type": cell_type, "metadata": {}, "source": source}
+    return cell | {"outputs": [], "execution_count": None} if cell_type == "code" else cell

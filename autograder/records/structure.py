@@ -1,0 +1,155 @@
+"""Keeps the gradebook's assignments and cells in step with the source notebooks."""
+
+import json
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from typing import Any
+
+from nbgrader import api
+
+from autograder.course import Course
+from autograder.errors import UserError
+from autograder.master import Master
+
+# The attributes of each cell row, by its table and its name.
+Cells = dict[tuple[type, str], dict[str, Any]]
+
+
+def sync_structure(course: Course, masters: list[Master]) -> None:
+    """One transaction, after a backup. Marks and comments on the cells that remain are kept."""
+    name = masters[0].assignment
+    wanted = {master.name: _wanted_cells(master) for master in masters}
+    with course.locked(), course.gradebook() as book:
+        session = book.db
+        assignment = session.query(api.Assignment).filter_by(name=name).one_or_none()
+        if assignment is None:
+            assignment = api.Assignment(name, course_id=book.course_id)
+            session.add(assignment)
+        notebooks = {notebook.name: notebook for notebook in assignment.notebooks}
+        stored = {key: _stored_cells(notebook) for key, notebook in notebooks.items()}
+        if stored == wanted:
+            return
+        if _graded_part(stored) != _graded_part(wanted) and assignment.submissions:
+            _back_up(course, book)
+        _follow_rename(notebooks, list(wanted))
+        for gone in notebooks.keys() - wanted.keys():
+            _remove_notebook(session, notebooks[gone])
+        for master in masters:
+            notebook = notebooks.get(master.name)
+            if notebook is None:
+                notebook = api.Notebook(name=master.name, assignment=assignment)
+                session.add(notebook)
+                for submission in assignment.submissions:
+                    session.add(api.SubmittedNotebook(notebook=notebook, assignment=submission))
+            notebook.kernelspec = json.dumps(master.metadata["kernelspec"])
+            _update_cells(session, notebook, wanted[master.name])
+        session.commit()
+
+
+def add_mark_rows(session: Any, cell: Any, submitted: api.SubmittedNotebook) -> None:
+    if isinstance(cell, api.GradeCell | api.TaskCell):
+        session.add(api.Grade(cell_id=cell.id, notebook=submitted))
+    if isinstance(cell, api.SolutionCell | api.TaskCell):
+        session.add(api.Comment(cell_id=cell.id, notebook=submitted))
+
+
+def _wanted_cells(master: Master) -> Cells:
+    cells: Cells = {}
+    for cell in master.cells:
+        labels = cell.metadata.get("nbgrader", {})
+        graded = {"max_score": cell.points, "cell_type": cell.cell_type}
+        if cell.role in ("check", "test", "manual"):
+            cells[api.GradeCell, cell.grade_id] = graded
+        if cell.role in ("answer", "manual"):
+            cells[api.SolutionCell, cell.grade_id] = {}
+        if cell.role == "task":
+            cells[api.TaskCell, cell.grade_id] = graded
+        if "checksum" in labels and cell.cell_type != "raw":
+            cells[api.SourceCell, cell.grade_id] = {
+                "cell_type": cell.cell_type,
+                "locked": cell.role not in ("answer", "manual"),
+                "source": cell.full,
+                "checksum": labels["checksum"],
+            }
+    return cells
+
+
+def _rows(notebook: api.Notebook) -> dict[tuple[type, str], Any]:
+    rows = [*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells]
+    return {(type(row), row.name): row for row in [*rows, *notebook.source_cells]}
+
+
+def _stored_cells(notebook: api.Notebook) -> Cells:
+    columns = {
+        api.GradeCell: ("max_score", "cell_type"),
+        api.TaskCell: ("max_score", "cell_type"),
+        api.SolutionCell: (),
+        api.SourceCell: ("cell_type", "locked", "source", "checksum"),
+    }
+    return {
+        key: {column: getattr(row, column) for column in columns[type(row)]}
+        for key, row in _rows(notebook).items()
+    }
+
+
+def _graded_part(notebooks: dict[str, Cells]) -> dict[str, Cells]:
+    return {
+        name: {key: values for key, values in cells.items() if key[0] is not api.SourceCell}
+        for name, cells in notebooks.items()
+    }
+
+
+def _follow_rename(notebooks: dict[str, api.Notebook], wanted: list[str]) -> None:
+    gone, new = notebooks.keys() - set(wanted), set(wanted) - notebooks.keys()
+    if len(gone) == len(new) == 1:
+        notebook = notebooks.pop(gone.pop())
+        notebook.name = new.pop()
+        notebooks[notebook.name] = notebook
+
+
+def _update_cells(session: Any, notebook: api.Notebook, wanted: Cells) -> None:
+    rows = _rows(notebook)
+    for key in rows.keys() - wanted.keys():
+        for table in (api.Grade, api.Comment):
+            session.query(table).filter_by(cell_id=rows[key].id).delete()
+        session.delete(rows[key])
+    for (table, name), values in wanted.items():
+        if row := rows.get((table, name)):
+            if values.get("max_score") != getattr(row, "max_score", None):
+                # A manual mark out of the old points needs another look.
+                marks = session.query(api.Grade).filter_by(cell_id=row.id)
+                marks.filter(api.Grade.manual_score.is_not(None)).update(
+                    {"needs_manual_grade": True}
+                )
+            for column, value in values.items():
+                setattr(row, column, value)
+        else:
+            row = table(id=api.new_uuid(), name=name, notebook=notebook, **values)
+            session.add(row)
+            for submitted in notebook.submissions:
+                add_mark_rows(session, row, submitted)
+
+
+def _remove_notebook(session: Any, notebook: api.Notebook) -> None:
+    _update_cells(session, notebook, {})
+    for submitted in notebook.submissions:
+        session.delete(submitted)
+    session.delete(notebook)
+
+
+def _back_up(course: Course, book: api.Gradebook) -> None:
+    if book.engine.name != "sqlite":
+        raise UserError(
+            "The assignment's graded cells have changed, and only an SQLite gradebook can be "
+            "backed up first. Restore the source notebook, or move the gradebook to SQLite."
+        )
+    path = course.root / "backups" / f"gradebook-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
+    path.parent.mkdir(exist_ok=True)
+    draft = path.with_suffix(".draft")
+    with (
+        closing(sqlite3.connect(str(book.engine.url.database))) as original,
+        closing(sqlite3.connect(draft)) as backup,
+    ):
+        original.backup(backup)
+    draft.replace(path)

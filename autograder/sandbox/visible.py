@@ -1,0 +1,40 @@
+"""Which files a worker may read."""
+
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
+
+_SYSTEM = (
+    *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local/lib"),
+    *("/usr/share/fonts", "/usr/share/zoneinfo", "/etc/ld.so.cache", "/etc/localtime"),
+    *("/dev/urandom", "/dev/zero", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
+)
+
+
+def readable_paths(secrets: list[Path]) -> tuple[list[Path], list[Path]]:
+    """The trees that may be read, and the folders that may only be listed.
+
+    Landlock can only allow, so a tree that holds a secret is replaced by its other children.
+    """
+    libraries = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
+    python = [f"{prefix}/lib" for prefix in (sys.prefix, sys.base_prefix)]
+    python += [str(Path(sys.executable).resolve()), f"{sys.prefix}/pyvenv.cfg"]
+    roots = {Path(path).resolve() for path in (*_SYSTEM, *libraries, *python)}
+    hidden = [path.resolve() for path in secrets]
+    trees = {tree for root in roots if root.exists() for tree in _without(root, hidden)}
+    outermost = [tree for tree in trees if trees.isdisjoint(tree.parents)]
+    # Importing lists these folders, even where the installed course template is one of the entries.
+    return outermost, [Path(path) for path in libraries if Path(path).is_dir()]
+
+
+def _without(path: Path, hidden: list[Path]) -> Iterator[Path]:
+    if path in hidden:
+        return
+    if not any(secret.is_relative_to(path) for secret in hidden):
+        yield path
+        return
+    for child in path.iterdir():
+        if not child.is_symlink():
+            yield from _without(child, hidden)

@@ -1,0 +1,166 @@
+"""Finds, among the submitted files, the one to grade."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.errors import Unreadable
+from autograder.i18n import _
+from autograder.master import Master
+from autograder.submission.cells import Cell, lines_of, read_notebook
+from autograder.submission.folder import Listing
+from autograder.submission.script import read_script, script_cells
+from autograder.submission.statements import defines
+
+MAX_CANDIDATES = 20
+# What nbgrader and `autograder import` put beside the student's files.
+BOOKKEEPING = {"timestamp.txt", "submission_secret.txt", "lms-late.txt"}
+
+
+@dataclass(frozen=True)
+class Signature:
+    """What tells one of the course's notebooks from the others."""
+
+    assignment: str
+    name: str
+    lines: frozenset[str]
+
+    @classmethod
+    def of(cls, assignment: str, name: str, sources: Iterable[str]) -> "Signature":
+        return cls(assignment, name, frozenset(lines_of("\n".join(sources))))
+
+
+@dataclass(frozen=True)
+class Candidate:
+    path: Path
+    cells: list[Cell]
+    # The lines that the student wrote.
+    work: frozenset[str]
+    format_notes: tuple[str, ...] = ()
+    is_script: bool = False
+
+
+class NotSubmitted(Unreadable):
+    """The folder holds other notebooks of the assignment, but not this one."""
+
+
+def choose(
+    listing: Listing, master: Master, others: list[Signature]
+) -> tuple[Candidate, list[str]]:
+    """The file to grade, and what to say of the files that were set aside."""
+    mine = Signature.of(master.assignment, master.name, (c.released for c in master.cells))
+    files = [path for path in listing.files if path.name not in BOOKKEEPING]
+    notebooks = [path for path in files if ".ipynb" in path.name.lower()]
+    notebooks = notebooks or [path for path in files if path.suffix in (".json", ".txt", "")]
+    if len(notebooks) > MAX_CANDIDATES + len(others):
+        raise Unreadable(_("The submission holds too many notebooks. Submit only one."))
+    siblings = {f"{other.name}.ipynb" for other in others if other.assignment == mine.assignment}
+
+    candidates, unreadable, foreign, has_sibling = [], [], [], False
+    for path in notebooks:
+        try:
+            cells, format_notes = read_notebook(path, master.metadata["kernelspec"]["name"])
+        except Unreadable as error:
+            if path.name == f"{master.name}.ipynb":
+                raise
+            has_sibling |= path.name in siblings
+            if path.suffix.lower() == ".ipynb" and path.name not in siblings:
+                unreadable.append(str(error))
+            continue
+        owner = _owner(path, cells, master, mine, others)
+        if owner is mine:
+            candidates.append(Candidate(path, cells, _work(cells, mine), tuple(format_notes)))
+        else:
+            has_sibling |= owner is not None and owner.assignment == mine.assignment
+            foreign.append(_not_this_assignment(path, owner))
+    if not any(_answers(candidate, master) for candidate in candidates):
+        candidates = _scripts(files, master, mine, candidates) or candidates
+
+    if unreadable and not any(candidate.work for candidate in candidates):
+        raise Unreadable(unreadable[0])
+    if not candidates and has_sibling:
+        raise NotSubmitted(_("{file} was not submitted.").format(file=f"{master.name}.ipynb"))
+    if not candidates:
+        raise Unreadable(foreign[0] if foreign else _no_notebook(files, listing))
+    chosen = _fullest(candidates, master)
+    set_aside = _("{file} was set aside: it holds no work that the graded file lacks.")
+    notes = [set_aside.format(file=c.path.name) for c in candidates if c is not chosen]
+    return chosen, [*unreadable, *notes]
+
+
+def _owner(
+    path: Path, cells: list[Cell], master: Master, mine: Signature, others: list[Signature]
+) -> Signature | None:
+    if any(defines(cell.source, name) for cell in cells for name in master.functions):
+        return mine
+    lines = set(lines_of("\n".join(cell.source for cell in cells)))
+
+    def likeness(signature: Signature) -> tuple[float, bool]:
+        shared = len(lines & signature.lines) / max(1, len(lines | signature.lines))
+        return shared, path.stem == signature.name
+
+    best = max([mine, *others], key=likeness)
+    if len(lines & best.lines) >= 0.3 * len(best.lines):
+        return best
+    answer_ids = {cell.grade_id for cell in master.having("answer")}
+    has_answer_cell = any(cell.grade_id in answer_ids for cell in cells)
+    is_plain_by_name = path.stem == master.name and lines and not master.functions
+    return mine if has_answer_cell or is_plain_by_name else None
+
+
+def _work(cells: list[Cell], mine: Signature) -> frozenset[str]:
+    return frozenset(lines_of("\n".join(cell.source for cell in cells))) - mine.lines
+
+
+def _answers(candidate: Candidate, master: Master) -> list[tuple[str, ...]]:
+    """The cells in which the student has worked on an exercise."""
+    ids = {cell.grade_id for cell in master.having("answer", "manual")}
+    return [
+        tuple(lines_of(cell.source))
+        for cell in candidate.cells
+        if not candidate.work.isdisjoint(lines_of(cell.source))
+        and (cell.grade_id in ids or any(defines(cell.source, f) for f in master.functions))
+    ]
+
+
+def _scripts(
+    files: list[Path], master: Master, mine: Signature, notebooks: list[Candidate]
+) -> list[Candidate]:
+    """Scripts that hold answers, unless a notebook uses them as modules."""
+    used = "\n".join(line for notebook in notebooks for line in notebook.work)
+    found = []
+    for path in [path for path in files if path.suffix.lower() == ".py"][:MAX_CANDIDATES]:
+        text = read_script(path)
+        exported = len(mine.lines.intersection(lines_of(text))) > 1 and path.stem == master.name
+        if path.stem not in used and (exported or any(defines(text, f) for f in master.functions)):
+            cells = script_cells(text, master)
+            found.append(Candidate(path, cells, _work(cells, mine), is_script=True))
+    return [script for script in found if script.work or not notebooks]
+
+
+def _fullest(candidates: list[Candidate], master: Master) -> Candidate:
+    """The candidate that holds all the others' answers."""
+    ranked = sorted(candidates, key=lambda c: (c.path.stem != master.name, -len(c.work), c.path))
+    held = [set(_answers(c, master)) or {(line,) for line in c.work} for c in ranked]
+    for candidate, answers in zip(ranked, held, strict=True):
+        if all(other <= answers for other in held):
+            return candidate
+    reason = _("These files hold different answers: {files}. Keep only the one to be graded.")
+    raise Unreadable(reason.format(files=", ".join(c.path.name for c in ranked)))
+
+
+def _not_this_assignment(path: Path, owner: Signature | None) -> str:
+    if owner:
+        reason = _("{file} is the notebook of another assignment, {assignment}.")
+        return reason.format(file=path.name, assignment=owner.assignment)
+    return _("{file} holds none of this assignment's exercises.").format(file=path.name)
+
+
+def _no_notebook(files: list[Path], listing: Listing) -> str:
+    if listing.ignored:
+        reason = _("{file} is a link or a special file, and no notebook was submitted.")
+        return reason.format(file=listing.ignored[0].name)
+    if not files:
+        return _("The submission is empty.")
+    reason = _("The submission holds no notebook, only: {files}. Submit the .ipynb file itself.")
+    return reason.format(files=", ".join(path.name for path in files[:10]))

@@ -1,0 +1,51 @@
+"""Lists a submitted folder without following links, within the size limits."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.errors import Unreadable
+from autograder.i18n import _
+
+MAX_ENTRIES = 2000
+MAX_MB = 200
+MAX_DEPTH = 20
+_LITTER = {"__pycache__", "__MACOSX", "node_modules", "venv", "feedback"}
+
+
+@dataclass(frozen=True)
+class Listing:
+    files: tuple[Path, ...]
+    # Links, pipes and devices, which are never opened.
+    ignored: tuple[Path, ...]
+
+
+def list_folder(folder: Path) -> Listing:
+    if folder.is_symlink():
+        raise Unreadable(_("The submission is a link to another folder."))
+    files, ignored, pending = [], [], [folder]
+    entries = size = 0
+    while pending:
+        current = pending.pop()
+        if len(current.parts) - len(folder.parts) > MAX_DEPTH:
+            reason = _("The submission has folders nested more than {limit} deep.")
+            raise Unreadable(reason.format(limit=MAX_DEPTH))
+        with os.scandir(current) as listing:
+            for entry in listing:
+                entries += 1
+                if entry.name.startswith(".") or entry.name in _LITTER:
+                    pass
+                elif entry.is_dir(follow_symlinks=False):
+                    pending.append(Path(entry))
+                elif entry.is_file(follow_symlinks=False):
+                    files.append(Path(entry))
+                    size += entry.stat().st_size
+                else:
+                    ignored.append(Path(entry))
+                if entries > MAX_ENTRIES or size > MAX_MB * 2**20:
+                    reason = _(
+                        "The submission holds more than {files} files or {size} MB. "
+                        "Submit the notebook and its helper files alone."
+                    )
+                    raise Unreadable(reason.format(files=MAX_ENTRIES, size=MAX_MB))
+    return Listing(tuple(sorted(files)), tuple(sorted(ignored)))

@@ -1,0 +1,133 @@
+"""Splits a code cell into top-level statements, so that one can fail without the others."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+# These only wrap the cell's code.
+_WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    code: str
+    line: int
+    node: ast.stmt
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """Equal for statements that differ only in layout and comments."""
+        return tuple(_shape(node) for node in ast.walk(self.node))
+
+    @property
+    def binds(self) -> set[str]:
+        return set(_bound_names(self.node))
+
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+    @property
+    def is_expression(self) -> bool:
+        return isinstance(self.node, ast.Expr)
+
+    @property
+    def only_defines(self) -> bool:
+        """An import, a definition, or an assignment that calls nothing."""
+        if isinstance(self.node, ast.Assign | ast.AnnAssign):
+            return not any(isinstance(node, ast.Call) for node in ast.walk(self.node))
+        return self.is_import or isinstance(self.node, _DEFINITIONS)
+
+    @property
+    def is_stub(self) -> bool:
+        return isinstance(self.node, ast.FunctionDef) and all(map(_does_nothing, self.node.body))
+
+
+def defines(source: str, name: str) -> bool:
+    """Whether a cell appears to define a function, even if the cell has a syntax error."""
+    return bool(re.search(rf"(?m)^[ \t]*(def +{re.escape(name)}\b|{re.escape(name)} *=)", source))
+
+
+@lru_cache(maxsize=256)
+def parse_cell(source: str) -> tuple[Statement, ...]:
+    """Raises SyntaxError if the cell is neither Python nor IPython."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            try:
+                tree = ast.parse(source)
+            except SyntaxError:
+                source = _as_python(source)
+                tree = ast.parse(source)
+        except (ValueError, RuntimeError, MemoryError) as error:
+            raise SyntaxError(str(error)[:100] or "too complex") from None
+    lines = source.encode().split(b"\n")
+    return tuple(_statement(node, lines) for node in tree.body)
+
+
+def statements_in(source: str) -> tuple[Statement, ...]:
+    """Nothing, if the cell does not parse."""
+    try:
+        return parse_cell(source)
+    except SyntaxError:
+        return ()
+
+
+def parses(source: str) -> bool:
+    try:
+        parse_cell(source)
+    except SyntaxError:
+        return False
+    return True
+
+
+def _as_python(source: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    source = _WRAPPING_MAGIC.sub(r"\1", source)
+    # IPython drops leading blank lines, which would shift every line number.
+    blank = source[: len(source) - len(source.lstrip())].count("\n")
+    return "\n" * blank + str(TransformerManager().transform_cell(source))
+
+
+def _statement(node: ast.stmt, lines: list[bytes]) -> Statement:
+    decorators = getattr(node, "decorator_list", [])
+    first = decorators[0].lineno if decorators else node.lineno
+    own = lines[first - 1 : node.end_lineno]
+    own[-1] = own[-1][: node.end_col_offset]
+    own[0] = own[0][node.col_offset :]
+    return Statement(b"\n".join(own).decode(), first, node)
+
+
+def _shape(node: ast.AST) -> str:
+    leaves = [v for _name, v in ast.iter_fields(node) if not isinstance(v, ast.AST | list)]
+    # In hexadecimal, since Python refuses to print a very long decimal.
+    return f"{type(node).__name__}{[hex(v) if type(v) is int else v for v in leaves]}"
+
+
+def _bound_names(statement: ast.AST) -> Iterator[str]:
+    pending = [statement]
+    while pending:
+        match node := pending.pop():
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                yield node.name
+            case ast.alias():
+                yield (node.asname or node.name).partition(".")[0]
+            case ast.Name(ctx=ast.Store() | ast.Del()):
+                yield node.id
+            case ast.Lambda() | ast.comprehension():
+                pass
+            case _:
+                pending += ast.iter_child_nodes(node)
+
+
+def _does_nothing(node: ast.stmt) -> bool:
+    match node:
+        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant(None)):
+            return True
+        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name))):
+            return name == "NotImplementedError"
+    return False
