@@ -217,9 +217,9 @@ def _one_stream(answer, draw, solvers):
 def _hard_problem(answer, draw, solvers):
     """It follows n, k, noise_level and seed, on an easy problem and on a hard one."""
     for options in ({"n": 50, "k": 6, "noise_level": 0.1}, {"n": 8, "k": 4, "noise_level": 1e-4}):
-        (row,) = _probe(answer, [90], seed=, **options)
-        problem = draw(np.random.default_rng(), p=90, **options)
-        _agrees(row, problem, solvers, f"The arguments were seed= and {options}.")
+        (row,) = _probe(answer, [90], seed=3, **options)
+        problem = draw(np.random.default_rng(3), p=90, **options)
+        _agrees(row, problem, solvers, f"The arguments were seed=3 and {options}.")
 
 
 def _times_each_solver(answer, draw, solvers):
