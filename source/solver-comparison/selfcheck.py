@@ -216,10 +216,10 @@ def _one_stream(answer, draw, solvers):
 
 def _hard_problem(answer, draw, solvers):
     """It follows n, k, noise_level and seed, on an easy problem and on a hard one."""
-    for options in ({"n": 50, "k": 6, "noise_level": 0.1}, {"n": 8, "k": 4, "noise_level": 1e-4}):
-        (row,) = _probe(answer, [90], seed=3, **options)
-        problem = draw(np.random.default_rng(3), p=90, **options)
-        _agrees(row, problem, solvers, f"The arguments were seed=3 and {options}.")
+    for options in ({"n": 50, "k": 6, "noise_level": 0.1}, {"n": 12, "k": 8, "noise_level": 5e-4}):
+        (row,) = _probe(answer, [90], seed=1, **options)
+        problem = draw(np.random.default_rng(1), p=90, **options)
+        _agrees(row, problem, solvers, f"The arguments were seed=1 and {options}.")
 
 
 def _times_each_solver(answer, draw, solvers):

@@ -78,7 +78,7 @@ def capped() -> Arguments:
     rng = hidden_rng("solver-comparison/capped")
     while True:
         seed = int(rng.integers(100, 10**6))
-        named = {"p_list": (90,), "n": 8, "k": 4, "noise_level": 1e-4, "seed": seed}
+        named = {"p_list": (90,), "n": 12, "k": 8, "noise_level": 5e-4, "seed": seed}
         if _counts(**named) == [(FISTA_CAP, ADMM_CAP)]:
             return Arguments((), named)
 
