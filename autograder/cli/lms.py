@@ -1,3 +1,38 @@
+"""The commands that bring work in from an LMS, and send the grader out to Gradescope."""
+
+from pathlib import Path
+
 import click
 
-COMMANDS: list[click.Command] = []
+_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("import")
+@click.argument("assignment")
+@click.argument("download", metavar="ZIP", type=_EXISTING_FILE)
+@click.option(
+    "--roster",
+    metavar="CSV",
+    type=_EXISTING_FILE,
+    help="Moodle's grading worksheet, Canvas's gradebook or a class list.",
+)
+@click.option("--force", is_flag=True, help="Use this download even where newer work is in place.")
+def import_(assignment: str, download: Path, roster: Path | None, force: bool) -> None:
+    """Put a Moodle or Canvas download into submitted/."""
+    from autograder.course import Course
+    from autograder.lms.importing import import_download
+
+    course = Course.find()
+    assignment = course.require(assignment)
+    outcome = import_download(course, assignment, download, roster, force)
+    for note in outcome.notes:
+        click.echo(note)
+    if outcome.updated:
+        click.echo(f"New work or a new time: {', '.join(outcome.updated)}.")
+    click.echo(
+        f"{assignment}: {len(outcome.new)} new, {len(outcome.updated)} updated, "
+        f"{len(outcome.unchanged)} unchanged. Next: autograder grade {assignment}"
+    )
+
+
+COMMANDS: list[click.Command] = [import_]

@@ -154,8 +154,9 @@ def report(assignment: str) -> None:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Moodle's grading worksheet or Canvas's gradebook, to fill in.",
 )
+@click.option("--column", help="With --into, the title or number of the Canvas assignment.")
 @click.option("--output", type=_OUTPUT, required=True, help="The CSV file to write.")
-def export(assignment: str, into: Path | None, output: Path) -> None:
+def export(assignment: str, into: Path | None, column: str | None, output: Path) -> None:
     """Write the marks as CSV. Work without a final mark is left blank."""
     from autograder.lms.export import fill_in
     from autograder.pages.terminal import print_unfinished
@@ -167,7 +168,8 @@ def export(assignment: str, into: Path | None, output: Path) -> None:
     with course.locked():
         apply_penalties(course, assignment)
         if into:
-            click.echo("\n".join([*fill_in(course, assignment, into, output), f"Wrote {output}."]))
+            notes = fill_in(course, assignment, into, output, column)
+            click.echo("\n".join([*notes, f"Wrote {output}."]))
             return
         marks = write_marks(course, assignment, output)
     totals = sum(mark.total is not None for mark in marks)

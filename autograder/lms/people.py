@@ -1,0 +1,107 @@
+"""Who is who across assignments, in imports/students.json."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import count
+
+import msgspec
+from nbgrader import api
+
+from autograder.course import Course
+from autograder.lms import stored
+from autograder.lms.names import fold, inert, is_safe_id, spellings
+
+# The keys that hold in every assignment, the most reliable first.
+LASTING = ("canvas", "email", "login", "number")
+
+
+class Person(msgspec.Struct, omit_defaults=True):
+    first: str = ""
+    last: str = ""
+    # The lasting keys, and the number that each assignment gave, under "moodle/<assignment>".
+    keys: dict[str, str] = {}
+    # Known from a download alone, so a roster may yet show this to be someone else.
+    provisional: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.first} {self.last}".strip()
+
+
+class _People(stored.Stored):
+    students: dict[str, Person] = {}
+
+
+class People:
+    """Those imported so far, and those whom nbgrader knew already."""
+
+    def __init__(self, course: Course, book: api.Gradebook, assignment: str) -> None:
+        self._path = course.root / "imports" / "students.json"
+        self.all = stored.load(self._path, _People).students
+        table = api.Student
+        rows = book.db.query(table.id, table.first_name, table.last_name, table.email)
+        for student, first, last, email in rows:
+            keys = {"email": email.lower()} if email else {}
+            self.all.setdefault(student, Person(inert(first or ""), inert(last or ""), keys))
+        for student in course.students(assignment):
+            self.all.setdefault(student, Person())
+        self._ids = {student.casefold(): student for student in self.all}
+        self._owners = {key: s for s, person in self.all.items() for key in person.keys.items()}
+        self._named: dict[str, set[str]] = defaultdict(set)
+        for student in self.all:
+            self._index_name(student)
+
+    def owner(self, kind: str, value: str) -> str | None:
+        return self._owners.get((kind, value))
+
+    def by_keys(self, keys: Mapping[str, str]) -> str | None:
+        found = [self.owner(kind, keys[kind]) for kind in LASTING if kind in keys]
+        # nbgrader's own ids are logins or addresses.
+        found += [
+            self._ids.get(keys[kind].casefold()) for kind in ("login", "email") if kind in keys
+        ]
+        return next(filter(None, found), None)
+
+    def named(self, name: str) -> set[str]:
+        return self._named.get(fold(name), set())
+
+    def by_name(self, name: str, keys: Mapping[str, str]) -> str | None:
+        """The only one of that name whom the keys do not rule out."""
+        found = [student for student in self.named(name) if self.fits(student, keys)]
+        return found[0] if len(found) == 1 else None
+
+    def fits(self, student: str, keys: Mapping[str, str]) -> bool:
+        known = self.all[student].keys
+        return all(known.get(kind, value) == value for kind, value in keys.items())
+
+    def add(self, wishes: Iterable[str], person: Person) -> str:
+        """Enter a new student under the first id that is safe and free."""
+        safe = [wish for wish in wishes if is_safe_id(wish)] or ["student"]
+        student = next((wish for wish in safe if wish.casefold() not in self._ids), "")
+        numbered = (f"{safe[-1]}-{n}" for n in count(2))
+        student = student or next(wish for wish in numbered if wish.casefold() not in self._ids)
+        self._ids[student.casefold()] = student
+        self.all[student] = person
+        self._index_name(student)
+        return student
+
+    def rename(self, student: str, first: str, last: str) -> None:
+        self.all[student].first, self.all[student].last = first, last
+        self._index_name(student)
+
+    def assign(self, student: str, keys: Mapping[str, str]) -> None:
+        """Give the student these keys, which nobody else then has."""
+        mine = self.all[student].keys
+        for kind, value in keys.items():
+            if former := self.owner(kind, value):
+                self.all[former].keys.pop(kind, None)
+            self._owners.pop((kind, mine.get(kind, "")), None)
+            mine[kind], self._owners[kind, value] = value, student
+
+    def save(self) -> None:
+        stored.save(self._path, _People(students=self.all))
+
+    def _index_name(self, student: str) -> None:
+        person = self.all[student]
+        for spelling in spellings(person.name or ("" if person.provisional else student)):
+            self._named[spelling].add(student)
