@@ -42,6 +42,12 @@ def keeps_moving(descent: Descent, epochs: int) -> bool:
     )
 
 
+def spans_scales(descent: Descent) -> bool:
+    """x₀ is tiny and x₁ is large, yet x₀ moves enough to pass a guard against null steps."""
+    first, second = descent.iterate(1), descent.iterate(2)
+    return 1e-7 < abs(first[0]) < 5e-7 and abs(second[0] - first[0]) > 2e-8 and abs(first[1]) > 15
+
+
 def converges(descent: Descent) -> bool:
     """Every permitted stop is well within the limit, which the first epochs are not."""
     return (

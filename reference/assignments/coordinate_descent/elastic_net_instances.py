@@ -11,6 +11,7 @@ from reference.assignments.coordinate_descent.drawing import (
     draw_until,
     exposes,
     keeps_moving,
+    spans_scales,
 )
 from reference.problems import make_lasso_problem
 from reference.solvers.lasso import lasso_objective
@@ -90,15 +91,10 @@ def uneven() -> ElasticNetDescent:
 @cache
 def extreme() -> ElasticNetDescent:
     """The first coefficient is tiny and the second is large."""
-
-    def suits(descent: ElasticNetDescent) -> bool:
-        tiny, large = abs(descent.iterate(1)[:2])
-        return 1e-7 < tiny < 5e-7 and large > 15
-
     return draw_until(
         "elastic-net/extreme",
         lambda rng: _observed(rng, design(rng, 12, 4) * [1e7, 0.12, 1, 3], 0.02, 0.003),
-        suits,
+        spans_scales,
     )
 
 
@@ -168,24 +164,27 @@ def slow() -> ElasticNetDescent:
 
 
 @cache
-def twins() -> ElasticNetDescent:
-    """Weight creeps from a column to its copy: the ridge term falls while the rest stands still."""
+def twins(size: float) -> ElasticNetDescent:
+    """Weight creeps from a column to its copy: the ridge term falls while the rest stands still.
+
+    `size` scales b. The stopping rule is relative for a large objective, absolute for a small one.
+    """
 
     def draw(rng: np.random.Generator) -> ElasticNetDescent:
         # With columns this large, x also looks settled long before the objective is.
         column, noise = design(rng, 30, 2).T
         A = 100 * np.c_[column, column]
-        return ElasticNetDescent(A, 4 * column + 2 * noise, 0.05, rng.uniform(100, 130))
+        return ElasticNetDescent(A, size * (column + noise / 2), 0.05, rng.uniform(100, 130))
 
     def suits(descent: ElasticNetDescent) -> bool:
         without_ridge = partial(lasso_objective, descent.A, descent.b, descent.lam1)
         return (
-            descent.stop(DEFAULT_BUDGET) < 180
+            descent.stop(DEFAULT_BUDGET) < 200
             and exposes(descent, descent.stop(DEFAULT_BUDGET, tol=10 * PERMITTED_TOL))
             and exposes(descent, descent.stop(DEFAULT_BUDGET, watched=without_ridge))
         )
 
-    return draw_until("elastic-net/twins", draw, suits)
+    return draw_until(f"elastic-net/twins/{size}", draw, suits)
 
 
 @cache

@@ -12,6 +12,7 @@ from reference.assignments.coordinate_descent.drawing import (
     draw_until,
     exposes,
     keeps_moving,
+    spans_scales,
 )
 from reference.problems import make_lasso_problem
 
@@ -74,15 +75,10 @@ def uneven() -> LogisticDescent:
 @cache
 def extreme() -> LogisticDescent:
     """The first coefficient is tiny, and the second takes a very long step."""
-
-    def suits(descent: LogisticDescent) -> bool:
-        tiny, large = abs(descent.iterate(1)[:2])
-        return 1e-7 < tiny < 5e-7 and large > 25 and _is_tame(descent, 3)
-
     return draw_until(
         "logistic/extreme",
-        lambda rng: _labelled(rng, design(rng, 30, 4) * [2e7, 0.15, 1, 3], mu=1e-3),
-        suits,
+        lambda rng: _labelled(rng, design(rng, 30, 4, 0.3) * [2e7, 0.15, 1, 3], mu=1e-3),
+        lambda descent: spans_scales(descent) and _is_tame(descent, 3),
     )
 
 
@@ -176,3 +172,25 @@ def twins() -> LogisticDescent:
         )
 
     return draw_until("logistic/twins", draw, suits)
+
+
+@cache
+def separable() -> LogisticDescent:
+    """Its objective ends far below 1, where the stopping rule is absolute rather than relative."""
+
+    def draw(rng: np.random.Generator) -> LogisticDescent:
+        A = 3 * design(rng, 4, 3, correlation=0.9)
+        return LogisticDescent(A, _labels(rng, np.zeros(4)), rng.uniform(0.002, 0.01))
+
+    def suits(descent: LogisticDescent) -> bool:
+        stop = descent.stop(DEFAULT_BUDGET)
+        values = [descent.objective(descent.iterate(epoch)) for epoch in range(stop + 1)]
+        return bool(
+            stop < 90
+            and values[-1] < 0.4
+            and max(np.diff(values)) < 0
+            and _is_tame(descent, stop)
+            and exposes(descent, descent.stop(stop, tol=7 * PERMITTED_TOL))
+        )
+
+    return draw_until("logistic/separable", draw, suits)

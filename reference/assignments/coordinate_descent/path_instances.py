@@ -72,11 +72,11 @@ def _random_path(
     return _path(A, 3 * rng.standard_normal(n), shares)
 
 
-def _zigzag_path(rng: np.random.Generator) -> LassoPath:
-    """b follows the small difference between two columns, so the last fit is very slow."""
-    shared, difference = rng.standard_normal((2, 5))
-    A = np.c_[shared + 0.02 * difference, shared - 0.02 * difference]
-    return _path(A, 2 * difference, [0.8, 1e-4])
+def _zigzag_path(rng: np.random.Generator, gap: float, shares: list[float]) -> LassoPath:
+    """b follows the gap between two close columns, so a fit with a small α is very slow."""
+    shared, difference = np.linalg.qr(rng.standard_normal((5, 2)))[0].T * rng.uniform(2, 3)
+    A = np.c_[shared + gap * difference, shared - gap * difference]
+    return _path(A, 2 * difference, shares)
 
 
 @cache
@@ -84,7 +84,7 @@ def probes() -> list[LassoPath]:
     """For diagnoses. They are fixed, so the known mistakes differ on them whatever the secret."""
     rng = np.random.default_rng(0)
     return [
-        _zigzag_path(rng),
+        _zigzag_path(rng, 0.04, [3e-4, 2e-4, 1e-4]),
         _random_path(rng, 6, 9, [0.1, 1.5, 0.3, 0.1002, 0.05, 0.1001]),
         _random_path(rng, 10, 4, [0.2, 0.5, 0.003, 0.2]),
     ]
@@ -114,26 +114,17 @@ def increasing_grid() -> LassoPath:
 
 @cache
 def fine_grid() -> LassoPath:
-    """Neighbours are so close that a warm fit carries on the unfinished work of the one before."""
+    """Its warm total changes if the alphas are walked as they come, backwards, or rounded."""
 
     def draw(rng: np.random.Generator) -> LassoPath:
         path = _random_path(rng, 6, 4, rng.permutation([0.3, 0.1002, 0.1001, 0.1, 0.09]))
         # Alphas this small do not survive being rounded.
-        return LassoPath(path.A / 2000, path.b, path.alphas / 2000)
+        return LassoPath(path.A / 5000, path.b, path.alphas / 5000)
 
     def suits(path: LassoPath) -> bool:
-        if not _is_telling(path):
-            return False
-        walk = path.descending
-        cold_starts = [None, *(path.fit(alpha, None).x for alpha in walk[:-1])]
-        # The grid as it comes, backwards or rounded, and each fit started from a cold solution.
-        others = [
-            sum(path.warm_epochs(path.alphas)),
-            sum(path.warm_epochs(path.alphas[::-1])),
-            sum(path.warm_epochs(walk.round(6))),
-            sum(path.fit(alpha, x0).n_iter for alpha, x0 in zip(walk, cold_starts, strict=True)),
-        ]
-        return sum(path.epochs["warm"]) not in others
+        other_walks = (path.alphas, path.alphas[::-1], path.descending.round(6))
+        others = [sum(path.warm_epochs(walk)) for walk in other_walks]
+        return sum(path.epochs["warm"]) not in others and _is_telling(path)
 
     return draw_until("path/fine", draw, suits)
 
@@ -162,7 +153,22 @@ def capped() -> LassoPath:
     def suits(path: LassoPath) -> bool:
         if not all(first < 10 and last == CAP for first, last in path.epochs.values()):
             return False
-        resumed = path.warm_epochs(path.descending[[0, 1, 1]])[-1]
-        return resumed == CAP and _is_stable(path)
+        return path.warm_epochs(path.descending[[0, 1, 1]])[-1] == CAP and _is_stable(path)
 
-    return draw_until("path/capped", _zigzag_path, suits)
+    return draw_until("path/capped", lambda rng: _zigzag_path(rng, 0.02, [1.1, 1e-4]), suits)
+
+
+@cache
+def resumed() -> LassoPath:
+    """The first fit runs into the cap, and the second finishes its work if it starts warm.
+
+    Every cold fit is cut short, so the third warm fit also shows which solution it started from.
+    """
+
+    def suits(path: LassoPath) -> bool:
+        first, second, third = path.epochs["warm"]
+        return first == CAP and 20 < second < 300 and third < second / 2 and _is_stable(path)
+
+    return draw_until(
+        "path/resumed", lambda rng: _zigzag_path(rng, 0.05, [3e-4, 2e-4, 1e-4]), suits
+    )

@@ -93,7 +93,8 @@ def test_runs_the_default_budget(answer, expect):
 
 def test_does_not_stop_too_soon(answer, expect):
     """It gets as close to the optimum as the stopping rule requires."""
-    claims.expect_no_early_stop(answer, expect, instances.twins())
+    claims.expect_no_early_stop(answer, expect, instances.twins(size=1))
+    claims.expect_no_early_stop(answer, expect, instances.twins(size=6))
     claims.expect_no_early_stop(answer, expect, instances.unequal_twins())
 
 

@@ -86,6 +86,7 @@ def test_runs_the_default_budget(answer, expect):
 
 def test_does_not_stop_too_soon(answer, expect):
     """It gets as close to the optimum as the stopping rule requires."""
+    claims.expect_no_early_stop(answer, expect, instances.separable())
     claims.expect_no_early_stop(answer, expect, instances.twins())
 
 

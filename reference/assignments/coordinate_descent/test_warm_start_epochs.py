@@ -96,10 +96,14 @@ def test_fits_a_repeated_value_twice(answer, expect):
     expect_totals(answer, expect, instances.repeating_grid())
 
 
-@pytest.mark.weight(2)
 def test_caps_each_fit(answer, expect):
     """Both totals are right when a fit uses up its 500 epochs."""
     expect_totals(answer, expect, instances.capped())
+
+
+def test_carries_on_after_a_capped_fit(answer, expect):
+    """Both totals are right when the first fit uses up its 500 epochs, and others follow."""
+    expect_totals(answer, expect, instances.resumed())
 
 
 @pytest.mark.rule(keeps=0.75)

@@ -490,6 +490,20 @@ def elastic_net_cd(A, b, lam1, lam2, max_iter=500):
     return lasso_cd(stacked, np.r_[b, np.zeros(p)], lam1, max_iter=max_iter, tol=1e-5).x
 
 
+# %% wrong: loose-absolute-stop
+def elastic_net_cd(A, b, lam1, lam2, max_iter=500):
+    x, old = np.zeros(A.shape[1]), np.inf
+    for _ in range(max_iter):
+        for j, a in enumerate(A.T):
+            x[j] = 0
+            x[j] = soft_threshold(a @ (b - A @ x), lam1) / (a @ a + lam2)
+        f = lasso_objective(A, b, lam1, x) + lam2 / 2 * x @ x
+        if abs(old - f) <= 1e-5:
+            break
+        old = f
+    return x
+
+
 # %% wrong: stops-on-the-lasso-objective
 def elastic_net_cd(A, b, lam1, lam2, max_iter=500):
     x, old = np.zeros(A.shape[1]), np.inf

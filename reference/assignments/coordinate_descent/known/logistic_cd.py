@@ -603,6 +603,20 @@ def logistic_cd(A, y, mu, max_iter=100):
     return x
 
 
+# %% wrong: loose-absolute-stop
+def logistic_cd(A, y, mu, max_iter=100):
+    x, old = np.zeros(A.shape[1]), np.inf
+    for _ in range(max_iter):
+        for j, a in enumerate(A.T):
+            t = np.tanh(A @ x / 2)
+            x[j] -= (a @ (0.5 + t / 2 - y) + mu * x[j]) / (a**2 @ (1 - t**2) / 4 + mu)
+        f = np.logaddexp(0, A @ x).sum() - y @ A @ x + mu / 2 * x @ x
+        if abs(old - f) <= 1e-5:
+            break
+        old = f
+    return x
+
+
 # %% wrong: stops-on-the-loss
 def logistic_cd(A, y, mu, max_iter=100):
     x, old = np.zeros(A.shape[1]), np.inf

@@ -407,7 +407,7 @@ def warm_start_epochs(A, b, alphas):
     return {"warm": sum(fit.n_iter for fit in warm), "cold": sum(fit.n_iter for fit in cold)}
 
 
-# %% wrong: cold-fits-uncapped
+# %% wrong: cold-fits-uncapped, like default-cap
 def warm_start_epochs(A, b, alphas):
     lams = A.shape[0] * np.sort(alphas)[::-1]
     cold = [lasso_cd(A, b, lam) for lam in lams]
@@ -415,6 +415,21 @@ def warm_start_epochs(A, b, alphas):
     for lam in lams[1:]:
         warm.append(lasso_cd(A, b, lam, warm[-1].x, max_iter=500))
     return {"warm": sum(fit.n_iter for fit in warm), "cold": sum(fit.n_iter for fit in cold)}
+
+
+# %% wrong: gives-up-at-the-cap
+def warm_start_epochs(A, b, alphas):
+    totals = {}
+    for mode in ("warm", "cold"):
+        start, totals[mode] = np.zeros(A.shape[1]), 0
+        for alpha in -np.sort(-np.asarray(alphas)):
+            fit = lasso_cd(A, b, alpha * A.shape[0], start, 500)
+            totals[mode] += len(fit.history)
+            if fit.n_iter == 500:
+                break
+            if mode == "warm":
+                start = fit.x
+    return totals
 
 
 # %% wrong: lower-cap
