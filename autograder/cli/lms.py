@@ -35,4 +35,26 @@ def import_(assignment: str, download: Path, roster: Path | None, force: bool) -
     )
 
 
-COMMANDS: list[click.Command] = [import_]
+@click.command()
+@click.argument("assignment")
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The zip to write. Default: gradescope/ASSIGNMENT.zip in the course.",
+)
+def gradescope(assignment: str, output: Path | None) -> None:
+    """Write an autograder for Gradescope. It holds the answers."""
+    from autograder.course import Course
+    from autograder.lms.gradescope.bundle import write_bundle
+
+    course = Course.find()
+    assignment = course.require(assignment)
+    output = output or course.root / "gradescope" / f"{assignment}.zip"
+    automatic, manual = write_bundle(course, assignment, output)
+    click.echo(f"Wrote {output}. It holds the answers, so keep it from students.")
+    click.echo(f"Upload it to a programming assignment with {automatic:g} autograder points.")
+    if manual:
+        click.echo(f"Enable manual grading there for the other {manual:g} points.")
+
+
+COMMANDS: list[click.Command] = [import_, gradescope]

@@ -1,0 +1,1 @@
+"""The bundle that Gradescope runs. `bundle` works here; `run` and `results` work there."""
