@@ -134,8 +134,7 @@ def feedback(assignment: str, moodle_zip: Path | None) -> None:
         click.echo(f"Wrote {count(len(pages), 'page')} to {course.feedback('*', assignment)}.")
         print_unfinished([m for m in marks if m.status != "missing"], "Pages without a final mark")
         if moodle_zip:
-            write_moodle_zip(course, assignment, moodle_zip)
-            click.echo(f"Wrote {moodle_zip}.")
+            click.echo("\n".join(write_moodle_zip(course, assignment, moodle_zip)))
 
 
 @click.command()
@@ -155,6 +154,7 @@ def report(assignment: str) -> None:
     help="Moodle's grading worksheet or Canvas's gradebook, to fill in.",
 )
 @click.option("--column", help="With --into, the title or number of the Canvas assignment.")
+@click.option("--column", help="With Canvas's gradebook: the assignment's title or id there.")
 @click.option("--output", type=_OUTPUT, required=True, help="The CSV file to write.")
 def export(assignment: str, into: Path | None, column: str | None, output: Path) -> None:
     """Write the marks as CSV. Work without a final mark is left blank."""

@@ -127,7 +127,7 @@ def _summary(results: Sequence[ExerciseResult]) -> Exercise:
 
 
 def _mistakes(mark: StudentMark) -> list[str]:
-    results = (result for report in mark.reports for result in report.exercises)
+    results = (it for report in mark.reports if not report.problem for it in report.exercises)
     return [f"`{result.name}`: {result.advice}" for result in results if result.advice]
 
 

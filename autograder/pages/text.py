@@ -4,7 +4,7 @@ import html
 import re
 from functools import lru_cache
 from typing import Any
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 import nh3
 from latex2mathml.converter import convert_to_element
@@ -15,6 +15,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 # Neither parser is linear on every input, so what is longer than this is shown as typed.
 MAX_TEXT = 20_000
 MAX_FORMULA = 1_500
+MAX_DISPLAYS = 100
+# Deeper formulas are not written by hand, and can stall a browser.
+MAX_DEPTH = 30
 
 # A macro that calls itself twice expands without end.
 _DEFINITION = re.compile(r"\\(\w*(command|environment)|[egx]?def|let|DeclareMathOperator)\b")
@@ -46,7 +49,7 @@ _CLEANER = nh3.Cleaner(
 def render_markdown(text: str) -> Markup:
     """Safe for any text. Raw HTML is shown as typed, and an image becomes a link to it."""
     text = text.encode(errors="replace").decode()
-    if len(text) > MAX_TEXT:
+    if len(text) > MAX_TEXT or text.count("$$") > 2 * MAX_DISPLAYS:
         return Markup("<pre>{}</pre>").format(text)
     return Markup(_CLEANER.clean(_PROSE.render(text)))
 
@@ -66,15 +69,22 @@ def _mathml(latex: str, options: dict[str, Any]) -> str:
         formula = convert_to_element(
             latex, display="block" if options["display_mode"] else "inline"
         )
+        if _depth(formula) > MAX_DEPTH:
+            return as_typed
         # Its text nodes hold character references, which serialising escapes a second time.
         return tostring(formula, encoding="unicode").replace("&amp;#x", "&#x")
     except Exception:  # Its errors have no common base, and bad input raises built-in ones too.
         return as_typed
 
 
+def _depth(element: Element) -> int:
+    return 1 + max(map(_depth, element), default=0)
+
+
 _PROSE = (
     MarkdownIt("commonmark", {"html": False})
     .enable(["table", "strikethrough"])
-    .disable("image")
+    # An image would be fetched, and references to one long link can multiply the page's size.
+    .disable(["image", "reference"])
     .use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_mathml)
 )

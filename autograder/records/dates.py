@@ -24,8 +24,8 @@ def parse_when(text: str, timezone: str) -> datetime:
         )
     if match["abbreviation"]:
         raise UserError(
-            f"{match['abbreviation']} is an abbreviation, and those name different time zones in "
-            f"different countries. Leave it out to mean {timezone}, or give an offset such as -08:00."
+            f"{match['abbreviation']} is an abbreviation, which can stand for several time zones. "
+            f"Leave it out to mean {timezone}, or give an offset such as -08:00."
         )
     clock = f"{match['hour']:0>2}{match['rest']}" if match["hour"] else "23:59:59"
     offset = (match["offset"].removeprefix("UTC") or "Z") if match["offset"] else ""

@@ -29,7 +29,7 @@ def write_marks(course: Course, assignment: str, output: Path) -> list[StudentMa
         rows.append(
             [mark.student, mark.name, mark.status, mark.total, mark.max_points, penalty]
             + [cell.points for cell in mark.cells]
-            + [late.submitted and show(late.submitted, course.settings.timezone)]
+            + [show(late.submitted, course.settings.timezone) if late.submitted else ""]
             + [late.days if late.submitted else None, mark.reason]
         )
     text = io.StringIO()

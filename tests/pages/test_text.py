@@ -1,0 +1,61 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from autograder.pages.text import MAX_TEXT, render_markdown, render_sentence
+
+HOSTILE = [
+    "<script>alert(1)</script>",
+    "<img src=x onerror=alert(1)>",
+    "![tracker](https://example.org/pixel.png)",
+    "[click](javascript:alert(1))",
+    "[click](JaVaScRiPt&colon;alert(1))",
+    "[click](data:image/png;base64,AAAA)",
+    "<javascript:alert(1)>",
+    r"$\href{javascript:alert(1)}{x}$",
+    r"$\text{</math><script>alert(1)</script>}$",
+    r"$\text{&#x3C;script&#x3E;}$",
+    r"$\style{background:url(https://example.org)}{x}$",
+    '```" onmouseover="alert(1)\nx\n```',
+]
+
+
+def test_renders_prose_tables_and_mathematics(parse):
+    page = parse(render_markdown("**So** $\\frac{a}{b} < \\lambda$\n\n|x|y|\n|-|-|\n|1|2|"))
+    assert {"strong", "math", "mfrac", "table"} <= set(page.tags)
+    assert "<λ" in page.text
+
+
+def test_lays_out_aligned_equations_in_rows(parse):
+    page = parse(render_markdown(r"$$\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}$$"))
+    assert page.tags.count("mtr") == 2
+
+
+@pytest.mark.parametrize("text", HOSTILE)
+def test_hostile_text_stays_inert(parse, text):
+    assert parse(render_markdown(text)).hazards == []
+    assert parse(render_sentence(f"`{text}` {text}")).hazards == []
+
+
+@pytest.mark.parametrize(
+    "latex", [r"\left( x", "x^", "{" * 700 + "x", "x+" * 2000 + "x", r"\def\a{\a\a}\a"]
+)
+def test_bad_or_huge_mathematics_is_shown_as_typed(latex):
+    assert f"<code>{latex}</code>" in render_markdown(f"${latex}$")
+
+
+def test_a_huge_text_is_kept_whole_and_not_parsed():
+    text = "*[<" * MAX_TEXT
+    assert render_markdown(text) == f"<pre>{text.replace('<', '&lt;')}</pre>"
+
+
+def test_a_sentence_keeps_its_stars():
+    assert render_sentence("`f` is x*y*z") == "<code>f</code> is x*y*z"
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(
+    st.lists(st.sampled_from([*HOSTILE, *'$`*[]()<>{}\\\n"&\ud800', "$$"]) | st.text(), max_size=12)
+)
+def test_any_mixture_stays_inert(parse, pieces):
+    assert parse(render_markdown("".join(pieces))).hazards == []
