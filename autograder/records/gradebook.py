@@ -8,8 +8,8 @@ from nbgrader import api
 
 from autograder.course import Course
 from autograder.i18n import _
-from autograder.results import Report
 from autograder.records.structure import add_mark_rows
+from autograder.results import Report
 
 
 def submission_time(course: Course, student: str, assignment: str) -> datetime | None:

@@ -50,7 +50,7 @@ def read_notebook(path: Path, kernel: str = "") -> tuple[list[Cell], list[str]]:
     if _too_deep(document):
         raise Unreadable(too_complex)
     match document:
-        case {"cells": list(found)} | {"worksheets": [{"cells": list(found)}, *_rest]}:
+        case {"cells": list(found)} | {"worksheets": [{"cells": list(found)}, *_]}:
             cells = [_cell(cell) for cell in found[: MAX_CELLS + 1] if isinstance(cell, dict)]
         case _:
             raise Unreadable(_("{file} is not a Jupyter notebook.").format(file=path.name))

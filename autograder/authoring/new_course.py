@@ -1,0 +1,63 @@
+"""Makes a course from the template that the package carries."""
+
+import secrets
+import shutil
+from pathlib import Path
+
+import autograder
+from autograder.authoring.build import build
+from autograder.course import CONFIG_FILE, Course
+from autograder.errors import UserError
+
+_STUDENT_DATA = "submitted autograded feedback reports exchange backups attempts gradebook.db*"
+
+
+def template_folder() -> Path:
+    """Inside an installed package; in a checkout, the checkout is the template."""
+    package = Path(autograder.__path__[0])
+    return package / "template" if (package / "template").is_dir() else package.parent
+
+
+def init_course(folder: Path, language: str = "en") -> Course:
+    folder = folder.resolve()
+    existed = folder.exists()
+    if existed and (not folder.is_dir() or any(folder.iterdir())):
+        raise UserError(f"{folder} is already in use. Choose a new or empty folder.")
+    try:
+        _copy_template(folder, language)
+        course = Course.find(folder)
+        for assignment in course.assignments():
+            build(course, assignment, verify=False)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        if existed:
+            folder.mkdir(exist_ok=True)
+        raise
+    return course
+
+
+def link_checklist(source: Path) -> None:
+    """A wheel cannot carry links, so each assignment's is made here."""
+    link = source / "checklist.py"
+    link.unlink(missing_ok=True)
+    link.symlink_to(Path("..", link.name))
+
+
+def _copy_template(folder: Path, language: str) -> None:
+    template = template_folder()
+    for name in ("source", "reference"):
+        ignored = shutil.ignore_patterns("__pycache__", ".*")
+        shutil.copytree(
+            template / name, folder / name, ignore=ignored, copy_function=shutil.copyfile
+        )
+    for copy in folder.glob("source/*/checklist.py"):
+        link_checklist(copy.parent)
+    shutil.copyfile(template / "conftest.py", folder / "conftest.py")
+    config = (
+        (template / CONFIG_FILE).read_text().replace('language = "en"', f'language = "{language}"')
+    )
+    (folder / CONFIG_FILE).write_text(config)
+    (folder / "reference" / "secret.txt").write_text(secrets.token_hex(16) + "\n")
+    ignored_names = ["__pycache__", ".ipynb_checkpoints", ".autograder.lock"]
+    ignored_names += [f"/{name}" for name in _STUDENT_DATA.split()]
+    (folder / ".gitignore").write_text("\n".join(ignored_names) + "\n")

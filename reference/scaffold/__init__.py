@@ -1,0 +1,1 @@
+"""The model answers, hidden checks and known answers of one assignment."""
