@@ -140,7 +140,10 @@ def feedback(assignment: str, moodle_zip: Path | None) -> None:
 @click.command()
 @click.argument("assignment")
 def report(assignment: str) -> None:
-    """Write one page on the class, and the feedback that it links to."""
+    """Write one page on the class.
+
+    The feedback pages that it links to are brought up to date too.
+    """
     from autograder.pages.class_report import write_report
 
     click.echo(f"Wrote {write_report(*_open(assignment, with_submissions=True))}.")
@@ -154,7 +157,6 @@ def report(assignment: str) -> None:
     help="Moodle's grading worksheet or Canvas's gradebook, to fill in.",
 )
 @click.option("--column", help="With --into, the title or number of the Canvas assignment.")
-@click.option("--column", help="With Canvas's gradebook: the assignment's title or id there.")
 @click.option("--output", type=_OUTPUT, required=True, help="The CSV file to write.")
 def export(assignment: str, into: Path | None, column: str | None, output: Path) -> None:
     """Write the marks as CSV. Work without a final mark is left blank."""
@@ -164,6 +166,8 @@ def export(assignment: str, into: Path | None, column: str | None, output: Path)
     from autograder.records.deadlines import apply_penalties
     from autograder.records.export import write_marks
 
+    if column and not into:
+        raise click.UsageError("--column names a column of the file given as --into.")
     course, assignment = _open(assignment, with_submissions=True)
     with course.locked():
         apply_penalties(course, assignment)
