@@ -73,7 +73,8 @@ def describe(exercise: str, trials: list[Trial]) -> Iterator[str]:
         known, result = trial.known, trial.result
         row = "".join("  ." if check.passed else "  X" for check in result.checks)
         verdict = f"{'right' if known.right else 'wrong':6}{known.name:{width}}"
-        yield f"  {verdict}{row}  {result.points:6.2f}  {result.mistake or result.fault or ''}".rstrip()
+        diagnosis = result.mistake or result.fault or ""
+        yield f"  {verdict}{row}  {result.points:6.2f}  {diagnosis}".rstrip()
     yield from _margins(trials)
 
 

@@ -17,7 +17,7 @@ def known_answers(course: Course, master: Master) -> dict[str, list[KnownAnswer]
 
 def sample_notebook(master: Master, answers: Mapping[str, str]) -> dict[str, Any]:
     """The released notebook, with the text of some cells replaced, by grade_id."""
-    cells = [
+    cells: list[dict[str, Any]] = [
         {
             "cell_type": cell.cell_type,
             "id": cell.id or f"cell-{number}",

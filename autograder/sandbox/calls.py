@@ -19,7 +19,7 @@ class Call(NamedTuple):
 def observe(
     function: Callable[..., Any], args: list[Any], kwargs: dict[str, Any], watch: bool
 ) -> Call:
-    arguments = {**dict(enumerate(args)), **kwargs}
+    arguments: dict[int | str, Any] = dict([*enumerate(args), *kwargs.items()])
     before = {key: wire.encode(value) for key, value in arguments.items()}
     modules: set[str] = set()
     with _watching(modules) if watch else nullcontext():

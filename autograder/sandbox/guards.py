@@ -13,7 +13,20 @@ from typing import Any
 from autograder.sandbox.visible import readable_paths
 
 # All else fails with EPERM: sockets, chmod, ptrace, setsid, setuid, mounts, keyrings, io_uring...
-_HARMLESS_CALLS = ["read", "write", "readv", "writev", "pread64", "pwrite64", "preadv", "pwritev", "lseek", "close", "close_range", "dup", "dup2", "dup3", "pipe", "pipe2", "sendfile", "copy_file_range", "fsync", "fdatasync", "ftruncate", "fadvise64", "flock", "creat", "umask", "stat", "fstat", "lstat", "newfstatat", "statx", "statfs", "fstatfs", "access", "faccessat", "faccessat2", "getdents", "getdents64", "getcwd", "chdir", "fchdir", "mkdir", "mkdirat", "rmdir", "unlink", "unlinkat", "rename", "renameat", "renameat2", "symlink", "symlinkat", "readlink", "readlinkat", "mmap", "munmap", "mremap", "mprotect", "madvise", "brk", "mbind", "membarrier", "poll", "ppoll", "select", "pselect6", "epoll_create1", "epoll_ctl", "epoll_wait", "epoll_pwait", "eventfd2", "sendto", "recvfrom", "sendmsg", "recvmsg", "rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "rt_sigsuspend", "rt_sigtimedwait", "sigaltstack", "pause", "alarm", "getitimer", "setitimer", "restart_syscall", "nanosleep", "clock_nanosleep", "clock_gettime", "clock_getres", "gettimeofday", "time", "times", "getrusage", "getrlimit", "getrandom", "sysinfo", "uname", "futex", "set_robust_list", "set_tid_address", "rseq", "arch_prctl", "sched_yield", "sched_getaffinity", "getcpu", "getpid", "getppid", "gettid", "getuid", "geteuid", "getgid", "getegid", "getgroups", "getpgrp", "getpgid", "getsid", "execve", "wait4", "waitid", "exit", "exit_group"]
+_HARMLESS_CALLS = """
+    read write readv writev pread64 pwrite64 preadv pwritev lseek close close_range dup dup2 dup3
+    pipe pipe2 sendfile copy_file_range fsync fdatasync ftruncate fadvise64 flock creat umask stat
+    fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 getdents getdents64
+    getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink
+    symlinkat readlink readlinkat mmap munmap mremap mprotect madvise brk mbind membarrier poll
+    ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2 sendto recvfrom
+    sendmsg recvmsg rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait
+    sigaltstack pause alarm getitimer setitimer restart_syscall nanosleep clock_nanosleep
+    clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom sysinfo uname
+    futex set_robust_list set_tid_address rseq arch_prctl sched_yield sched_getaffinity getcpu
+    getpid getppid gettid getuid geteuid getgid getegid getgroups getpgrp getpgid getsid execve
+    wait4 waitid exit exit_group
+"""
 _SPAWNING_CALLS = ("clone", "fork", "vfork")
 # The other commands of these two calls can send signals or reach devices.
 _FCNTL = (
@@ -116,7 +129,7 @@ def _base_filter() -> Any:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, call) >= 0:
             rules.add_rule(action, call, *conditions)
 
-    for call in _HARMLESS_CALLS:
+    for call in _HARMLESS_CALLS.split():
         add(seccomp.ALLOW, call)
     for call in _SPAWNING_CALLS:
         add(seccomp.NOTIFY, call)

@@ -15,7 +15,7 @@ class UnattendedShell(InteractiveShell):
     def ask_exit(self) -> None:
         raise SystemExit
 
-    def system(self, cmd: str) -> None:  # type: ignore[override]
+    def system(self, cmd: str) -> None:
         pass
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> SList:
