@@ -35,7 +35,7 @@ def default_sizes() -> Arguments:
     """With few rows and much noise the solution is zero, and FISTA stops at once."""
     rng = hidden_rng("solver-comparison/default-sizes")
     while True:
-        named = {"n": 8, "k": 2, "noise_level": 0.5, "seed": int(rng.integers(100, 10**6))}
+        named = {"n": 8, "k": 10, "noise_level": 2.0, "seed": int(rng.integers(100, 10**6))}
         if all(fista == 1 for fista, _ in _counts(**named)):
             return Arguments((), named)
 
