@@ -158,8 +158,8 @@ class Matcher:
             student = people.by_name(label, keys)
         if student is None:
             stem = slug(label) or ("student" if label else "participant")
-            plain = slug(label) if unique and parcel.system == "moodle" else ""
             namesakes = label and (people.named(label) or not unique)
+            plain = slug(label) if parcel.system == "moodle" and not namesakes else ""
             person = Person(*split_name(label), provisional=True)
             student = people.add([plain, f"{stem}-{parcel.number}".strip("-")], person)
             if namesakes and parcel.system == "moodle" and not self.roster.entries:

@@ -57,10 +57,11 @@ class Placer:
 
     def place(self, ledger: Ledger) -> None:
         wanted = ledger.wanted()
+        self._stored = {a.digest for sender in ledger.senders.values() for a in sender.attempts}
         self._follow_owners(ledger.placed, wanted)
         for student in sorted(ledger.placed.keys() - wanted.keys()):
             if self._folder(student).exists():
-                self._clear(student, ledger.placed[student])
+                self._clear(student)
                 self.outcome.notes.append(
                     f"{student}: no longer credited, as the roster gives this work to others."
                 )
@@ -124,12 +125,12 @@ class Placer:
         shutil.copytree(self.attempts / placement.folder / placement.digest, draft)
         _write_time(draft, placement)
         if folder.exists():
-            self._clear(student, before)
+            self._clear(student)
         draft.rename(folder)
 
-    def _clear(self, student: str, before: Placement | None) -> None:
+    def _clear(self, student: str) -> None:
         folder = self._folder(student)
-        if (files := _read(folder)) and (not before or _digest_of(folder) != before.digest):
+        if (files := _read(folder)) and _digest_of(folder) not in self._stored:
             copy = keep(files, self.attempts / f"replaced-{student}")
             self.outcome.notes.append(
                 f"{student}: replaced files that were edited here or came another way. They are "

@@ -34,9 +34,10 @@ def write_bundle(course: Course, assignment: str, output: Path) -> tuple[float, 
     briefs = [replace(make_brief(course, master, confined=False), secrets=[]) for master in masters]
     unfinished = Report(assignment, problem=_UNFINISHED, grader_at_fault=True)
     kit, source = Path(autograder.__file__).parent, course.source(assignment)
+    major, minor, patch = sys.version_info[:3]
     files = {
         **{name: Path(__file__).with_name(name).read_bytes() for name in _SCRIPTS},
-        "python-version": "{}.{}\n".format(*sys.version_info).encode(),
+        "python-version": f">={major}.{minor}.{patch},<{major}.{minor + 1}\n".encode(),
         "requirements.txt": _requirements(source).encode(),
         "constraints.txt": _installed_versions().encode(),
         "unfinished.json": results_json([unfinished]).encode(),
