@@ -19,11 +19,12 @@ KNOWN = Path(answers.__file__).with_name("known")
 EXERCISES = {"logistic_cd": (), "elastic_net_cd": (), "warm_start_epochs": (lasso_cd,)}
 # These show only on instances built for them, so they are left to the hidden checks.
 TOO_SUBTLE = {
-    "backtracking",
-    "frozen-support",
-    "stops-without-the-l1-term",
-    "starts-from-cold-solutions",
-    "rounds-the-alphas",
+    ("logistic_cd", "backtracking"),
+    ("logistic_cd", "stops-on-the-lasso-objective"),
+    ("elastic_net_cd", "frozen-support"),
+    ("elastic_net_cd", "stops-without-the-l1-term"),
+    ("warm_start_epochs", "starts-from-cold-solutions"),
+    ("warm_start_epochs", "rounds-the-alphas"),
 }
 
 
@@ -69,7 +70,7 @@ def test_a_stub_is_waited_for(validate, name, capsys):
         pytest.param(name, known, id=f"{name}-{known.name}")
         for name in EXERCISES
         for known in read_catalogue(KNOWN / f"{name}.py")
-        if known.name not in TOO_SUBTLE
+        if (name, known.name) not in TOO_SUBTLE
     ],
 )
 def test_a_known_answer_gets_its_verdict(validate, name, known, capsys):

@@ -193,7 +193,9 @@ def unequal_twins() -> ElasticNetDescent:
 
     def draw(rng: np.random.Generator) -> ElasticNetDescent:
         column = design(rng, 7, 1)[:, 0]
-        return ElasticNetDescent(np.c_[column, 1.1 * column], 4 * column, rng.uniform(1.2, 1.8), 0)
+        # With columns this large, the lesson's λ in place of λ₁ makes that term look still too.
+        A = 300 * np.c_[column, 1.1 * column]
+        return ElasticNetDescent(A, 4 * column, rng.uniform(360, 540), 0)
 
     def suits(descent: ElasticNetDescent) -> bool:
         loss = partial(lasso_objective, descent.A, descent.b, 0.0)

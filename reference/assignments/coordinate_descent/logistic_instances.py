@@ -1,6 +1,6 @@
 """The instances on which logistic_cd is checked."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy.special import expit
@@ -15,6 +15,7 @@ from reference.assignments.coordinate_descent.drawing import (
     spans_scales,
 )
 from reference.problems import make_lasso_problem
+from reference.solvers.lasso import lasso_objective
 
 DEFAULT_BUDGET = 100
 LONG_BUDGET = 115
@@ -74,12 +75,20 @@ def uneven() -> LogisticDescent:
 
 @cache
 def extreme() -> LogisticDescent:
-    """The first coefficient is tiny, and the second takes a very long step."""
-    return draw_until(
-        "logistic/extreme",
-        lambda rng: _labelled(rng, design(rng, 30, 4, 0.3) * [2e7, 0.15, 1, 3], mu=1e-3),
-        lambda descent: spans_scales(descent) and _is_tame(descent, 3),
-    )
+    """The first coefficient is tiny, the second takes a very long step, and one score is large."""
+
+    def draw(rng: np.random.Generator) -> LogisticDescent:
+        A = design(rng, 30, 4, correlation=0.3) * [2e7, 0.15, 1, 3]
+        labels = _labelled(rng, A, mu=1e-3).y
+        A[0] *= 3
+        return LogisticDescent(A, labels, 1e-3)
+
+    def suits(descent: LogisticDescent) -> bool:
+        # Beyond 7, a sigmoid that is clipped too tightly changes the steps.
+        saturates = abs(descent.A @ descent.iterate(1)).max() > 7
+        return spans_scales(descent) and saturates and _is_tame(descent, 3)
+
+    return draw_until("logistic/extreme", draw, suits)
 
 
 @cache
@@ -144,14 +153,19 @@ def slow() -> LogisticDescent:
 
     def draw(rng: np.random.Generator) -> LogisticDescent:
         shared, difference = rng.standard_normal((2, 20))
-        A = np.c_[shared + 0.04 * difference, shared - 0.04 * difference]
+        A = np.c_[shared + 0.022 * difference, shared - 0.022 * difference]
         return LogisticDescent(A, _labels(rng, 2 * difference), rng.uniform(1e-3, 2e-3))
 
-    return draw_until(
-        "logistic/slow",
-        draw,
-        lambda descent: keeps_moving(descent, LONG_BUDGET) and _is_tame(descent, LONG_BUDGET),
-    )
+    def suits(descent: LogisticDescent) -> bool:
+        # The Lasso's objective has a turning point on the way, where a stop that watches it fires.
+        borrowed = partial(lasso_objective, descent.A, descent.y, descent.mu)
+        return (
+            descent.stop(DEFAULT_BUDGET, tol=0.9 * PERMITTED_TOL, watched=borrowed) < DEFAULT_BUDGET
+            and keeps_moving(descent, LONG_BUDGET)
+            and _is_tame(descent, LONG_BUDGET)
+        )
+
+    return draw_until("logistic/slow", draw, suits)
 
 
 @cache

@@ -617,6 +617,20 @@ def logistic_cd(A, y, mu, max_iter=100):
     return x
 
 
+# %% wrong: stops-on-the-lasso-objective
+def logistic_cd(A, y, mu, max_iter=100):
+    x, old = np.zeros(A.shape[1]), np.inf
+    for _ in range(max_iter):
+        for j, a in enumerate(A.T):
+            t = np.tanh(A @ x / 2)
+            x[j] -= (a @ (0.5 + t / 2 - y) + mu * x[j]) / (a**2 @ (1 - t**2) / 4 + mu)
+        f = lasso_objective(A, y, mu, x)
+        if abs(old - f) <= 1e-6 * (1 + abs(f)):
+            break
+        old = f
+    return x
+
+
 # %% wrong: stops-on-the-loss
 def logistic_cd(A, y, mu, max_iter=100):
     x, old = np.zeros(A.shape[1]), np.inf
