@@ -1,5 +1,7 @@
 """The Jinja environment that all pages share. It escapes every value."""
 
+import re
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from pygments import highlight
@@ -8,7 +10,7 @@ from pygments.lexers.python import PythonLexer
 
 from autograder.i18n import _
 from autograder.pages.plot import draw
-from autograder.pages.text import MAX_TEXT, render_markdown, render_sentence
+from autograder.pages.text import MAX_TEXT, render_markdown, render_sentence, split_heading
 
 
 def render(template: str, **values: object) -> str:
@@ -22,6 +24,11 @@ def number(value: float) -> str:
     whole, fraction = f"{value:.2f}".split(".")
     fraction = fraction.rstrip("0")
     return decimal.format(whole=whole, fraction=fraction) if fraction else whole
+
+
+def _gist(message: str) -> str:
+    """The same for messages that differ only in their numbers."""
+    return re.sub(r"\d+", "", message)
 
 
 def _python(code: str) -> Markup:
@@ -42,5 +49,10 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.globals.update(_=_, draw=draw)
 _TEMPLATES.filters.update(
-    number=number, python=_python, markdown=render_markdown, sentence=render_sentence
+    number=number,
+    split_heading=split_heading,
+    gist=_gist,
+    python=_python,
+    markdown=render_markdown,
+    sentence=render_sentence,
 )

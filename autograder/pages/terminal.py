@@ -39,8 +39,8 @@ def print_marks(course: Course, assignment: str) -> None:
             Text(mark.status, _COLOURS[mark.status]),
         )
     console.print(table)
-    legend = "   ".join(f"{number} {title}" for number, title in zip(numbers, titles, strict=True))
-    console.print(_plain(f"  {legend}", "dim"))
+    legend = ", ".join(f"{number}={title}" for number, title in zip(numbers, titles, strict=True))
+    console.print(_plain(legend, "dim"))
     print_unfinished(marks, "No total yet")
 
 

@@ -44,7 +44,7 @@ _CLEANER = nh3.Cleaner(
 )
 
 
-# The cache serves the questions and check titles, which are the same for the whole class.
+# The cache serves the questions, which are the same for the whole class.
 @lru_cache(maxsize=64)
 def render_markdown(text: str) -> Markup:
     """Safe for any text. Raw HTML is shown as typed, and an image becomes a link to it."""
@@ -57,6 +57,12 @@ def render_markdown(text: str) -> Markup:
 def render_sentence(text: str) -> Markup:
     """Plain text in which only `code` is special, so that x*y*z keeps its stars."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(text)))
+
+
+def split_heading(text: str) -> tuple[str, str]:
+    """The heading that opens a Markdown text, if it has one without mathematics, and the rest."""
+    heading = re.match(r"#+ ([^\n$]+)(\n|$)", text)
+    return (heading[1].strip(), text[heading.end() :]) if heading else ("", text)
 
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:

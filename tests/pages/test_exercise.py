@@ -25,9 +25,9 @@ def test_shows_points_advice_checks_and_plot(parse):
 
 
 def test_tells_of_a_crash_once(parse):
-    checks = tuple(CheckResult(name, name, 1, "error", "It divides by zero.") for name in "abc")
-    result = ExerciseResult("f", "check_f", 0, 6, checks, "", "error", "It divides by zero.")
-    assert parse(exercise_html(result)).text.count("It divides by zero.") == 1
+    checks = tuple(CheckResult(n, n, 1, "error", f"No index {n}.") for n in "123")
+    result = ExerciseResult("f", "check_f", 0, 6, checks, "", "error", "No index 1.")
+    assert parse(exercise_html(result)).text.count("No index") == 1
 
 
 def test_every_field_is_inert(parse):

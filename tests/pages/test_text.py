@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.pages.text import MAX_TEXT, render_markdown, render_sentence
+from autograder.pages.text import MAX_TEXT, render_markdown, render_sentence, split_heading
 
 HOSTILE = [
     "<script>alert(1)</script>",
@@ -47,6 +47,17 @@ def test_bad_or_huge_mathematics_is_shown_as_typed(latex):
 def test_a_huge_text_is_kept_whole_and_not_parsed():
     text = "*[<" * MAX_TEXT
     assert render_markdown(text) == f"<pre>{text.replace('<', '&lt;')}</pre>"
+
+
+def test_displays_and_link_references_cannot_multiply_the_work():
+    assert render_markdown("$$a\n\n" * 1000).startswith("<pre>")
+    text = f"[a]: https://example.org/{'x' * 1000}\n\n" + "[a] " * 1000
+    assert len(render_markdown(text)) < 2 * len(text)
+
+
+def test_an_opening_heading_is_split_off():
+    assert split_heading("## Question 1\nWhy?") == ("Question 1", "Why?")
+    assert split_heading("Why?\n## Hint") == ("", "Why?\n## Hint")
 
 
 def test_a_sentence_keeps_its_stars():
