@@ -44,12 +44,15 @@ def import_download(
             outcome.notes += matcher.notes + intake.notes + _absent(listed, intake.received)
             people.save()
             stored.save(ledger_file(course, assignment), ledger)
-            enter_students(book, people)
+            enter_students(book, people, matcher.enrolled | set(ledger.wanted()))
             Placer(course, book, assignment, outcome).place(ledger)
             write_groups(course, assignment, ledger.groups())
             stored.save(ledger_file(course, assignment), ledger)
             drop_stand_ins(course, book, people)
             people.save()
+    owners = {student for sender in ledger.senders.values() for student in sender.students}
+    if partners := sorted(ledger.placed.keys() - owners):
+        outcome.notes.append(f"Credited with their partner's work: {', '.join(partners)}.")
     if late := [
         s for s, placed in sorted(ledger.placed.items()) if placed.late and not placed.time
     ]:

@@ -73,7 +73,7 @@ class Matcher:
         self.notes: list[str] = []
         self._labels = Counter(fold(parcel.label) for parcel in parcels)
         self._students: dict[tuple[object, ...], str] = {}
-        self._taken: set[str] = set()
+        self.enrolled: set[str] = set()
         # Sure matches go first, so that a namesake cannot take their place.
         for entry in sorted(roster.entries, key=lambda entry: not people.by_keys(entry.keys)):
             # A nameless row enters only with its work, or each anonymous assignment adds a class.
@@ -128,7 +128,7 @@ class Matcher:
             (
                 s
                 for s in (earlier, namesake)
-                if s and s not in self._taken and people.fits(s, entry.keys)
+                if s and s not in self.enrolled and people.fits(s, entry.keys)
             ),
             None,
         )
@@ -144,7 +144,7 @@ class Matcher:
             people.rename(student, entry.first, entry.last)
         people.assign(student, entry.keys | number)
         self._students[_identity(entry)] = student
-        self._taken.add(student)
+        self.enrolled.add(student)
         return student
 
     def _without_roster(self, parcel: Parcel) -> str:

@@ -12,7 +12,7 @@ from nbgrader import api
 from autograder.course import Course
 from autograder.files import write_atomically
 from autograder.lms.ledger import Ledger, Placement, attempts_folder, digest, keep
-from autograder.lms.people import People
+from autograder.lms.people import People, Person
 from autograder.lms.unpack import LATE_FLAG, TIMESTAMP, Files
 from autograder.records.allowances import read_allowances, write_allowances
 
@@ -25,9 +25,10 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
 
 
-def enter_students(book: api.Gradebook, people: People) -> None:
+def enter_students(book: api.Gradebook, people: People, students: set[str]) -> None:
     rows = {row.id: row for row in book.db.query(api.Student)}
-    for student, person in people.all.items():
+    for student in sorted(students):
+        person = people.all.get(student, Person())
         row = rows.get(student) or api.Student(id=student)
         book.db.add(row)
         # A name that is there already may have been corrected by hand.

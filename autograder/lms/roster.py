@@ -12,6 +12,7 @@ from autograder.lms.table import Row, Table
 from autograder.lms.times import day_comes_first, read_time
 
 _PARTICIPANT = re.compile(r"participant\D{0,4}(\d+)", re.IGNORECASE)
+_NOTHING = {"", "na", "nan", "null", "none", "no", "alone", "solo", "aucun", "non", "seul", "seule"}
 
 
 @dataclass
@@ -42,7 +43,7 @@ def is_canvas(table: Table) -> bool:
 
 
 def points_possible(table: Table) -> Row | None:
-    return next((row for row in table.rows if "pointspossible" in map(fold, row.cells[:3])), None)
+    return next((row for row in table.rows if "pointspossible" in map(fold, row.cells)), None)
 
 
 def read_entries(table: Table) -> list[Entry]:
@@ -71,7 +72,7 @@ def add_times(table: Table, entries: list[Entry], zone: ZoneInfo) -> None:
     day_first = day_comes_first(texts)
     for entry, text in zip(entries, texts, strict=True):
         try:
-            entry.time = read_time(text, zone, day_first) if fold(text) not in ("", "na") else None
+            entry.time = None if _is_blank(text) else read_time(text, zone, day_first)
         except ValueError as error:
             raise table.error(
                 entry.row,
@@ -90,7 +91,7 @@ def split_name(name: str) -> tuple[str, str]:
 def _entry(table: Table, row: Row, canvas: bool) -> Entry:
     def cell(name: str) -> str:
         text = " ".join(table.get(row, name).split())
-        return "" if fold(text) in ("", "na") and name not in ("first", "last") else text
+        return "" if _is_blank(text) and name not in ("first", "last") else text
 
     def code(name: str) -> str:
         # Spreadsheets protect a code as ="007" or '007, or turn it into 7.0.
@@ -113,7 +114,12 @@ def _entry(table: Table, row: Row, canvas: bool) -> Entry:
         raise table.error(row, message)
     keys = {kind: value for kind, value in keys.items() if value}
     number = participant[1] if participant else ""
-    return Entry(row, first, last, keys, number, cell("group"), cell("pair"))
+    return Entry(row, first, last, keys, number, code("group"), code("pair"))
+
+
+def _is_blank(text: str) -> bool:
+    """Also the ways to write "nothing", which would otherwise make a pair of all who use them."""
+    return fold(text) in _NOTHING or re.fullmatch(r"#\D.*[!?]", text) is not None
 
 
 def _is_remark(entry: Entry) -> bool:

@@ -144,7 +144,7 @@ def test_canvas_names_replace_anonymous_ids(desk):
     [
         ([moodle("Group A", 17)], worksheet(TEAMS)),
         ([moodle("Group A-Ada Exemple", 11), moodle("Group A-Bo Sample", 12)], worksheet(TEAMS)),
-        ([ADA], "Nom;Prénom;Binôme\nExemple;Ada;1\nSample;Bo;1\nSample;Cy;2"),
+        ([ADA], "Nom;Prénom;Binôme\nExemple;Ada;1\nSample;Bo;1,0\nSample;Cy;2"),
         (
             ["groupa_5501_801_lab.ipynb"],
             "name,canvas_user_id,group_name\nAda Exemple,5501,Group A\nBo Sample,5502,Group A\n"
@@ -170,6 +170,20 @@ def test_a_tutorial_group_shares_nothing_and_partners_keep_their_own_work(desk):
     desk.take({ADA: "a", BO: "b"}, roster)
     assert desk.work() == {"ada-exemple": "a", "bo-sample": "b"}
     assert read_groups(desk.course, "lab") == {}
+
+
+@pytest.mark.parametrize("nothing", ["", "-", "NaN", "#N/A", "#REF!", "solo"])
+def test_students_without_a_pair_are_not_paired(desk, nothing):
+    desk.take({ADA: "a"}, f"Name,Pair\nAda Exemple,{nothing}\nBo Sample,{nothing}")
+    assert desk.work() == {"ada-exemple": "a"}
+
+
+def test_a_student_removed_from_the_gradebook_stays_out(desk):
+    desk.take({ADA: "a"}, worksheet(CLASS))
+    with desk.course.gradebook() as book:
+        book.remove_student("cy-sample")
+    desk.take({ADA: "a"}, worksheet(CLASS[:2]))
+    assert sorted(desk.students()) == ["ada-exemple", "bo-sample"]
 
 
 def test_a_former_member_loses_the_copy(desk):
