@@ -1,6 +1,7 @@
 """Calls an answer and observes what it did besides returning."""
 
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from inspect import signature
@@ -39,10 +40,12 @@ def _watching(modules: set[str]) -> Iterator[None]:
 
     previous = sys.gettrace()
     sys.settrace(note)
+    threading.settrace(note)
     try:
         yield
     finally:
         sys.settrace(previous)
+        threading.settrace(previous)
 
 
 def _importing(frame: FrameType | None) -> bool:

@@ -1,0 +1,126 @@
+"""The fast path against a real kernel, and the isolation of one submission from the next."""
+
+import ast
+import json
+import subprocess
+import sys
+
+import nbformat
+from nbclient import NotebookClient
+
+from autograder.authoring.samples import write_submission
+from autograder.sources import load_master
+from tests.kit import DOUBLED, HALF, RIGHT, autograder, notebook, report_of, scores, submit
+
+LESSON = [
+    "scale = 2\nlog = []",
+    "def scaled(x):\n    return scale * x",
+    "table = np.full(3, scaled(1.0))",
+    "log.append(scale)\nnoise = rng.standard_normal()",
+    "scale = scale + 1\nlate = scaled(1)",
+]
+# The lesson's final state, which each sample answer reveals through the error that it raises.
+STATE = "(scale, table.tolist(), log, round(noise, 6), late, scaled(1), globals().get('mine'))"
+ADDED_CELLS = [
+    {},
+    {-2: "import math\nmine = math.tau"},
+    {-2: "scale = 50\nlate = 1"},
+    {0: "scale = 10"},
+    {0: "mine = scale"},
+    {1: "def scaled(x):\n    return -x"},
+    {0: "def scaled(x):\n    return -x"},
+    {1: "scale = 7", 2: "scale = 2"},
+    {2: "table *= 5"},
+    {2: "table = table.copy()\nmine = table.sum().item()"},
+    {1: "mine = len(log)"},
+    {0: "log.append('first')"},
+    {1: "rng.random()"},
+    {3: "mine = rng.random()"},
+    {2: "mine = 1\n1 / 0\nmine = 2"},
+    {1: "for scale in range(5):\n    pass"},
+    {4: "del scale\nscale = 0"},
+]
+
+
+def code_cell(source, name):
+    return nbformat.v4.new_code_cell(source, id=name)
+
+
+def test_cells_added_inside_the_lesson_act_as_in_a_real_kernel(course):
+    path = course.source("lab") / "lab.ipynb"
+    source = nbformat.read(path, 4)
+    source.cells[3:3] = [code_cell(text, f"lesson-{i}") for i, text in enumerate(LESSON)]
+    nbformat.write(source, path)
+    master = load_master(course, "lab", "lab")
+    # All the cases share one kernel, which is emptied before each.
+    script = []
+    for number, added in enumerate(ADDED_CELLS):
+        work = notebook(course, ridge=f"def ridge(*args):\n    return {{}}[repr({STATE})]")
+        for position, text in sorted(added.items(), reverse=True):
+            work["cells"].insert(4 + position, code_cell(text, f"own-{position + 2}"))
+        write_submission(course.submitted(f"sample-{number}", "lab"), master, work)
+        cells = [cell["source"] for cell in work["cells"] if cell["cell_type"] == "code"]
+        script += ["%reset -f", *cells, f"print('STATE', {STATE})"]
+    real = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, script)))
+    NotebookClient(real, allow_errors=True).execute(cwd=str(course.release("lab")))
+    outputs = [o.get("text", "") for cell in real.cells for o in cell.outputs]
+    expected = [text.removeprefix("STATE ").strip() for text in outputs if text.startswith("STATE")]
+
+    autograder("grade", "lab")
+
+    observed = [
+        ast.literal_eval(
+            report_of(course, f"sample-{number}").exercises[0].diagnosis.split("KeyError: ")[1]
+        )
+        for number in range(len(ADDED_CELLS))
+    ]
+    assert observed == expected
+    assert len(set(expected)) > 12
+
+
+def test_no_state_passes_from_one_submission_to_the_next(course):
+    dirty = """
+import builtins, os, sys
+clean = not (hasattr(np, 'seen') or hasattr(builtins, 'seen') or 'SEEN' in os.environ
+             or 'seen' in sys.modules or os.path.exists('seen.py') or A[0, 0] == 99
+             or 'seen' in open('selfcheck.py').read())
+np.seen = builtins.seen = os.environ['SEEN'] = 'yes'
+open('seen.py', 'w').close()
+import seen
+open('selfcheck.py', 'a').write('# seen')
+A[0, 0] = 99
+assert clean
+"""
+    for number in range(4):
+        submit(course, f"sample-{number}", ridge=dirty + RIGHT)
+    autograder("grade", "lab", "--jobs", 1)
+    assert [cells["check_ridge"][0] for cells in scores(course).values()] == [6] * 4
+
+
+def test_marks_do_not_depend_on_the_jobs_or_the_load(course):
+    # This answer needs two thirds of its processor time, so elapsed time would fail it under load.
+    slow = RIGHT.replace("):\n", "):\n    burn()\n", 1) + (
+        "\nimport time\ndef burn():\n    end = time.process_time() + 0.33\n"
+        "    while time.process_time() < end: pass"
+    )
+    with (course.root / "nbgrader_config.py").open("a") as config:
+        config.write("c.Autograder.cpu_seconds = 1\nc.Autograder.wall_seconds = 0.5\n")
+    for number, code in enumerate([slow, HALF, DOUBLED]):
+        submit(course, f"sample-{number}", ridge=code)
+
+    def reports(jobs):
+        autograder("grade", "lab", "--force", "--jobs", jobs)
+        return [
+            json.loads(path.read_text()) for path in sorted(course.root.glob("auto*/*/*/*.json"))
+        ]
+
+    alone, in_parallel = reports(1), reports(2)
+    hogs = [subprocess.Popen([sys.executable, "-c", "sum(range(10**10))"]) for _ in range(3)]
+    try:
+        loaded = reports(2)
+    finally:
+        for hog in hogs:
+            hog.kill()
+            hog.wait()
+    assert alone == in_parallel == loaded
+    assert [report["exercises"][0]["points"] for report in alone] == [6, 3, 0]

@@ -1,0 +1,104 @@
+"""Code that hangs, crashes or expects a person: in an answer, or in a scratch cell."""
+
+from tests.situations.draft import FIRST, LOSES_SECOND, SECOND, Situation
+
+SWALLOWS_INTERRUPTS = """
+import signal
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+deadline = time.process_time() + 100
+while time.process_time() < deadline:
+    try:
+        sum(range(10**6))
+    except BaseException:
+        pass
+"""
+ENDLESS_OUTPUT = "for _ in range(10**9):\n    print('x' * 80)"
+SEGFAULT = "import ctypes\nctypes.string_at(0)"
+LEAVES_A_CHILD = "import subprocess\nsubprocess.Popen(['sleep', '47.25'])"
+MANY_CHILDREN = """
+import subprocess
+for _ in range(60):
+    subprocess.Popen(['sleep', '47.25'])
+"""
+SPINNING_THREAD = """
+import threading
+def spin():
+    for _ in range(10**9):
+        pass
+threading.Thread(target=spin, daemon=True).start()
+"""
+MAGICS = """%matplotlib widget
+%load_ext autoreload
+!echo hello
+listing = !ls
+%timeit sum(range(10))
+%time total = sum(range(10))
+"""
+COLAB = "from google.colab import drive\ndrive.mount('/content/drive')\n"
+INTERACTIVE_PLOT = """
+import matplotlib
+matplotlib.use('TkAgg')
+plt.plot([1, 2])
+plt.show(block=True)
+"""
+
+
+def in_answer(name, code, says="", points=LOSES_SECOND):
+    return Situation(f"answer-{name}", lambda d: d.start_with(code), points, says)
+
+
+def in_scratch(name, code):
+    return Situation(f"scratch-{name}", lambda d: d.add(f"hints_{FIRST}", code))
+
+
+def around_answer(name, before="", after="", **outcome):
+    def edit(d):
+        d[SECOND] = f"{before}{d[SECOND]}\n{after}"
+
+    return Situation(name, edit, **outcome)
+
+
+def magics(d):
+    d[SECOND] = MAGICS + d[SECOND]
+    d.need("total == 45")
+
+
+SITUATIONS = [
+    in_answer("loops", "while True:\n    pass", "processor time"),
+    in_answer("sleeps", "while True:\n    time.sleep(1)", "still waiting"),
+    in_answer("swallows-interrupts", SWALLOWS_INTERRUPTS, "processor time"),
+    in_answer("prints-forever", ENDLESS_OUTPUT, "processor time"),
+    in_answer("allocates", "np.ones(10**12)", "MemoryError"),
+    in_answer("asks-for-input", "input('lambda?')", "EOFError"),
+    in_answer("exits", "exit()", "SystemExit"),
+    in_answer("exits-hard", "import os\nos._exit(0)", "ended the Python process"),
+    in_answer("segfaults", SEGFAULT, "crashed Python"),
+    in_answer("recurses", f"return {SECOND}(*args, **kwargs)", "RecursionError"),
+    in_answer("fills-a-file", "open('big', 'wb').write(bytes(10**8))", "File too large"),
+    in_answer("starts-many-children", MANY_CHILDREN, "BlockingIOError"),
+    in_answer("prints-a-lot", "print('x' * 10**6)", points=(6, 6, 6)),
+    in_answer("warns", "np.log(np.zeros(1))", points=(6, 6, 6)),
+    in_answer("changes-directory", "import os\nos.chdir('/')", points=(6, 6, 6)),
+    in_answer("opens-a-window", INTERACTIVE_PLOT, points=(6, 6, 6)),
+    around_answer("syntax-error", after="def f(:", points=LOSES_SECOND, says="not valid Python"),
+    around_answer("raises-after-defining", after="1 / 0"),
+    around_answer("hangs-after-defining", after="while True:\n    pass"),
+    around_answer("leaves-a-child", after=LEAVES_A_CHILD),
+    around_answer("pip", before="%pip install --no-index not-a-package\n"),
+    around_answer("timed-cell", before="%%time\n"),
+    around_answer("colab-import", before=COLAB),
+    Situation("magics", magics),
+    in_scratch("loops", "while True:\n    pass"),
+    in_scratch("sleeps", "time.sleep(100)"),
+    in_scratch("segfaults", SEGFAULT),
+    in_scratch("exits-hard", "import os\nos._exit(1)"),
+    in_scratch("exits", "exit()"),
+    in_scratch("asks-for-input", "name = input()"),
+    in_scratch("has-a-typo", "print 'hello'"),
+    in_scratch("fills-memory", "hoard = []\nfor _ in range(300):\n    hoard.append(bytes(10**7))"),
+    in_scratch("closes-stdout", "import sys\nsys.stdout.close()"),
+    in_scratch("lowers-recursion", "import sys\nsys.setrecursionlimit(60)"),
+    in_scratch("resets", "%reset -f"),
+    in_scratch("leaves-a-thread", SPINNING_THREAD),
+    in_scratch("forks", "import os\nif os.fork() == 0:\n    time.sleep(0.1)\n    os._exit(0)"),
+]
