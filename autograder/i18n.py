@@ -6,6 +6,9 @@ from pathlib import Path
 
 import polib
 
+LOCALE = Path(__file__).with_name("locale")
+ENGINE = "engine"
+
 _language = ContextVar("language", default="en")
 
 
@@ -17,9 +20,11 @@ def _(message: str) -> str:
     return _catalogue(_language.get()).get(message, message)
 
 
+def read_translations(path: Path) -> dict[str, str]:
+    """Without the fuzzy ones: English is better than the translation of another sentence."""
+    return {entry.msgid: entry.msgstr for entry in polib.pofile(str(path)).translated_entries()}
+
+
 @cache
 def _catalogue(language: str) -> dict[str, str]:
-    if language == "en":
-        return {}
-    entries = polib.pofile(str(Path(__file__).with_name("locale") / language / "engine.po"))
-    return {entry.msgid: entry.msgstr for entry in entries.translated_entries()}
+    return {} if language == "en" else read_translations(LOCALE / language / f"{ENGINE}.po")

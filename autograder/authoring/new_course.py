@@ -8,6 +8,9 @@ import autograder
 from autograder.authoring.build import build
 from autograder.course import CONFIG_FILE, Course
 from autograder.errors import UserError
+from autograder.i18n import LOCALE
+from autograder.translation.catalogues import course_translations
+from autograder.translation.course import translate_course
 
 _STUDENT_DATA = "submitted autograded feedback reports exchange backups attempts gradebook.db*"
 
@@ -25,6 +28,8 @@ def init_course(folder: Path, language: str = "en") -> Course:
         raise UserError(f"{folder} is already in use. Choose a new or empty folder.")
     try:
         _copy_template(folder, language)
+        if language != "en":
+            translate_course(folder, course_translations(LOCALE / language))
         course = Course.find(folder)
         for assignment in course.assignments():
             build(course, assignment, verify=False)

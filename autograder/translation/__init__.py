@@ -1,0 +1,1 @@
+"""Translates a new course from the gettext catalogues, and keeps those up to date."""
