@@ -5,30 +5,37 @@ carried over, and their Markdown is rendered and sanitised here.
 """
 
 import json
-from html import escape
+import re
 from typing import Any
 
 from autograder.i18n import _
 from autograder.master import Master, MasterCell
 from autograder.pages.exercise import exercise_html
-from autograder.pages.text import render_markdown
+from autograder.pages.text import render_markdown, render_sentence
 from autograder.results import ExerciseResult, Report
 from autograder.submission.align import Slot
 from autograder.submission.cells import lines_of
+
+# nbgrader_plugin/marking.html.j2 lays out the cells by these tags.
+NOTICE_TAG = "autograder-notice"
+UNGRADED_TAG = "could-not-be-graded"
+ADDED_TAG = "added-by-student"
 
 
 def autograded_notebook(master: Master, slots: list[Slot], report: Report) -> str:
     cells = []
     if notices := [report.problem] if report.problem else report.repairs:
         title = _("Could not be graded") if report.problem else _("Repairs")
-        items = "".join(f"<li>{escape(notice)}</li>" for notice in notices)
+        items = "".join(f"<li>{render_sentence(notice)}</li>" for notice in notices)
         banner = f'<div class="alert alert-warning"><b>{title}</b><ul>{items}</ul></div>'
-        cells.append(_cell("markdown", _inert(banner)))
+        tags = [NOTICE_TAG, UNGRADED_TAG] if report.problem else [NOTICE_TAG]
+        cells.append(_cell("markdown", inert(banner)) | {"metadata": {"tags": tags}})
     for slot in slots:
         if slot.given:
             cells.append(_given(slot.given, slot, report))
         if slot.cell and _is_students_own(slot):
-            cells.append(_student(slot.cell.cell_type, slot.cell.source))
+            added = _student(slot.cell.cell_type, slot.cell.source)
+            cells.append(added | {"metadata": {"tags": [ADDED_TAG]}})
     for number, cell in enumerate(cells):
         cell.setdefault("id", f"added-{number}")
     notebook = {"cells": cells, "metadata": master.metadata, "nbformat": 4, "nbformat_minor": 5}
@@ -76,12 +83,12 @@ def _outputs(exercise: ExerciseResult) -> list[dict[str, Any]]:
 
 
 def _student(cell_type: str, source: str) -> dict[str, Any]:
-    return _cell(cell_type, source if cell_type == "code" else _inert(str(render_markdown(source))))
+    return _cell(cell_type, source if cell_type == "code" else inert(str(render_markdown(source))))
 
 
-def _inert(html: str) -> str:
+def inert(html: str) -> str:
     """One HTML block, which neither the Markdown renderer nor MathJax reads further."""
-    return '<div class="tex2jax_ignore">' + html.replace("\n", "&#10;") + "</div>"
+    return '<div class="tex2jax_ignore">' + re.sub(r"\r\n?|\n", "&#10;", html) + "</div>"
 
 
 def _cell(cell_type: str, source: str) -> dict[str, Any]:

@@ -1,75 +1,41 @@
-"""Wires the engine into nbgrader's own commands and into Formgrader.
+"""Runs the engine when nbgrader is asked to generate, to autograde or to write feedback.
 
 nbgrader's converters parse a notebook, follow its links and delete earlier output before any
 configurable step runs. So in a course that plugs in, the engine takes over their `start`.
 """
 
-import os
-import shutil
-import sysconfig
 from collections.abc import Callable
 from fnmatch import fnmatchcase
-from functools import cache, wraps
-from pathlib import Path
+from functools import wraps
 from typing import Any
 
+from nbgrader.apps import api
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
-from nbgrader.exchange.default import Exchange, ExchangeCollect
-from nbgrader.utils import ignore_patterns
-from traitlets.config import Config
+from nbgrader.exchange import ExchangeError
 
 from autograder.course import Course
 from autograder.errors import UserError
 
 
-def plug_in(c: Config, config_file: str) -> None:
-    """Call it first in nbgrader_config.py: later lines may override what it sets."""
-    root = Path(config_file).resolve().parent
-    c.CourseDirectory.root = str(root)
-    c.Exchange.root = str(root / "exchange")
-    c.ExchangeFactory.collect = CollectFilesOnly
-    c.ExchangeCollect.update = True
-    c.Autograder.language = "en"
-    _install()
-
-
-class CollectFilesOnly(ExchangeCollect):
-    """Stock collection follows a student's links with the instructor's rights."""
-
-    def do_copy(self, src: str, dest: str, log: object = None) -> None:
-        folders = self.coursedir
-        by_pattern = ignore_patterns(
-            folders.ignore, folders.include, folders.max_file_size, self.log
-        )
-
-        def skipped(folder: str, names: list[str]) -> list[str]:
-            paths = [Path(folder, name) for name in names]
-            odd = [p.name for p in paths if p.is_symlink() or not (p.is_file() or p.is_dir())]
-            for name in odd:
-                self.log.warning("Skipping %s in %s: it is a link or a special file", name, folder)
-            return [*odd, *by_pattern(folder, [name for name in names if name not in odd])]
-
-        if Path(src).is_symlink():
-            self.log.warning("Skipping %s: it is a link", src)
-            return
-        shutil.copytree(src, dest, ignore=skipped)
-
-
-@cache
-def _install() -> None:
-    # nbgrader runs `alembic` from PATH, which lacks it when the environment is not activated.
-    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+def take_over_converters() -> None:
     _take_over(Autograde, _autograde)
     _take_over(GenerateFeedback, _generate_feedback)
     _take_over(GenerateAssignment, _generate_assignment)
-    ensure_root = Exchange.ensure_root
 
-    def make_own_exchange(self: Any) -> None:
-        if Path(self.root) == Path(self.coursedir.root, "exchange"):
-            Path(self.root).mkdir(exist_ok=True)
-        ensure_root(self)
 
-    Exchange.ensure_root = make_own_exchange
+def hide_needless_tracebacks() -> None:
+    """Formgrader's buttons print a traceback even under a refusal that the log explains."""
+    stock = api.capture_log
+    refusals = tuple(f"{e.__module__}.{e.__name__}:" for e in (NbGraderException, ExchangeError))
+
+    def capture_log(app: Any) -> dict[str, Any]:
+        result: dict[str, Any] = stock(app)
+        lines = result.get("error", "").splitlines()
+        if "Autograder" in app.config and any(line.startswith(refusals) for line in lines):
+            del result["error"]
+        return result
+
+    api.capture_log = capture_log
 
 
 def _take_over(converter: Any, run: Callable[[Any, Course, str], None]) -> None:
@@ -106,8 +72,10 @@ def _autograde(converter: Any, course: Course, assignment: str) -> None:
     for line in summary.lines():
         converter.log.info("%s", line)
     if summary.problems:
-        reasons = "; ".join(f"{student}: {why}" for student, why in summary.problems.items())
-        raise UserError(f"Could not be graded: {reasons}")
+        raise UserError(
+            f"No mark yet for {', '.join(sorted(summary.problems))}. Put right what is said above "
+            "and grade again, or mark the work by hand in Formgrader."
+        )
 
 
 def _generate_feedback(converter: Any, course: Course, assignment: str) -> None:

@@ -1,0 +1,109 @@
+"""What a student and a TA do in JupyterLab, click by click."""
+
+from playwright.sync_api import expect
+
+
+class Person:
+    def __init__(self, page, lab, assignment):
+        self.page, self.lab, self.assignment = page, lab, assignment
+
+    def open_lab(self):
+        self.page.goto(self.lab.url("lab"))
+        self.page.wait_for_function("window.jupyterapp")
+        self.page.evaluate("window.jupyterapp.restored.then(() => true)")
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def choose(self, item):
+        self.page.get_by_role("menuitem", name="Nbgrader").click()
+        self.page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+
+
+class Student(Person):
+    def fetch(self):
+        self.open_lab()
+        self.choose("Assignment List")
+        self._press("#released_assignments_list", "Fetch")
+        self.page.locator("#fetched_assignments_list").get_by_text(self.assignment).first.click()
+        self.page.locator(
+            f"#fetched_assignments_list a[href]:text-is('{self.assignment}')"
+        ).last.click()
+        expect(self.page.locator(".jp-Notebook")).to_be_visible()
+
+    def write(self, stub, answer):
+        """Replaces the cell that holds `stub`."""
+        cell = self.page.locator(".jp-Cell", has_text=stub)
+        cell.dblclick()
+        cell.locator(".cm-content").click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(answer)
+
+    def validate(self):
+        """Presses the notebook's button, which also saves it, and returns the verdict."""
+        self.page.locator(".jp-NotebookPanel-toolbar").get_by_text("Validate", exact=True).click()
+        dialog = self.page.locator(".jp-Dialog")
+        verdict = dialog.inner_text()
+        dialog.get_by_role("button", name="Ok").click()
+        expect(dialog).to_have_count(0)
+        return verdict
+
+    def submit(self):
+        self.choose("Assignment List")
+        self._press("#fetched_assignments_list", "Submit")
+        expect(self.page.locator("#submitted_assignments_list")).to_contain_text("UTC")
+
+    def read_feedback(self):
+        """Returns the frame in which JupyterLab shows the page."""
+        self._press("#submitted_assignments_list", "Fetch Feedback")
+        self.page.get_by_text("view feedback").click()
+        self.page.locator(".jp-DirListing-item", has_text=f"{self.assignment}.html").dblclick()
+        return self.page.frame_locator(".jp-HTMLViewer iframe")
+
+    def _press(self, section, button):
+        self.page.locator(section).get_by_role("button", name=button, exact=True).click()
+
+
+class TA(Person):
+    def open_formgrader(self):
+        self.open_lab()
+        self.choose("Formgrader")
+        self.view = self.page.frame_locator("iframe[src*=formgrader]")
+
+    def press(self, column, row=None):
+        """Presses an icon of a table, and returns the text of the box that answers."""
+        self._row(row).locator(f"td.{column} a").click()
+        box = self.view.locator(".modal.in")
+        text = box.inner_text()
+        box.get_by_text("OK", exact=True).click()
+        expect(self.view.locator(".modal")).to_have_count(0)
+        return text
+
+    def list_assignments(self):
+        self.view.get_by_role("link", name="Manage Assignments").click()
+
+    def list_submissions(self):
+        self._row().locator("td.num-submissions a").click()
+
+    def open_submission(self, student):
+        """From the list of submissions."""
+        self._row(student).locator("td.student-name a").click()
+        expect(self.view.locator(".breadcrumb")).to_contain_text(student)
+        self._row().locator("td.name a").click()
+        # The boxes take no marks until the page has loaded the present ones.
+        self.view.locator("body").get_by_text("Prev").wait_for()
+        frame = self.page.locator("iframe[src*=formgrader]").element_handle().content_frame()
+        frame.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments?.loaded")
+        return frame
+
+    def enter(self, box, value):
+        """Types a mark or a comment, and waits until it is saved."""
+        with self.page.expect_response(lambda response: response.request.method == "PUT"):
+            self.view.locator(f"#{box}").fill(str(value))
+            self.view.locator(f"#{box}").blur()
+
+    def leave_submission(self):
+        self.view.get_by_role("link", name="Manual Grading").click()
+        self.list_assignments()
+
+    def _row(self, name=None):
+        cell = self.view.get_by_text(name or self.assignment, exact=True)
+        return self.view.locator("#main-table tr").filter(has=cell)
