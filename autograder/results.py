@@ -88,7 +88,7 @@ class Report:
     problem: str = ""
     # The problem lies with the checks or the machine, so its text is for the TA alone.
     grader_at_fault: bool = False
-    # Digest of the submission and of all that its mark depends on.
+    # Digests of all else that the mark depends on, and of the submission, joined by a colon.
     stamp: str = ""
     format: int = FORMAT
 

@@ -8,6 +8,7 @@ from autograder.submission.plan import Step
 from autograder.submission.statements import defines
 
 MAX_QUOTE = 200
+MAX_NOTES = 10
 
 
 def explain(error: Raised | Stopped, steps: list[Step], limits: Limits) -> str:
@@ -44,6 +45,19 @@ def explain_missing(name: str, kernel: Kernel, limits: Limits) -> str:
             if failure.step is step:
                 return explain(failure.error, kernel.steps, limits)
     return _("Your notebook does not define `{name}`. Keep the stub's name.").format(name=name)
+
+
+def skipped_statements(kernel: Kernel, limits: Limits) -> list[str]:
+    """A note for each statement that grading went on without."""
+    note = _("The statement `{code}` was left out. {reason}")
+    return [
+        note.format(
+            code=_line(failure.statement.code, 1),
+            reason=explain(failure.error, kernel.steps, limits),
+        )
+        for failure in kernel.failures
+        if failure.is_environmental and not failure.step.is_test
+    ][:MAX_NOTES]
 
 
 def _could_carry_hidden_data(error: Raised, line: str, step: Step | None) -> bool:

@@ -9,6 +9,7 @@ from autograder.checks.session import Checks
 from autograder.errors import Unreadable
 from autograder.grading.brief import Brief, Graded
 from autograder.grading.diagnose import Fingerprint, Mistakes
+from autograder.grading.explain import skipped_statements
 from autograder.grading.kernel import Kernel
 from autograder.grading.remote import RemoteFunction
 from autograder.grading.score import score_checks, score_test_cell
@@ -61,23 +62,27 @@ class Grader:
 
     def _mark(self, work: Work) -> tuple[list[ExerciseResult], list[str]]:
         steps, notes = make_plan(work.slots, self._brief.master, keep_edits=False)
-        results = self._examine(steps, work.helpers)
+        results, skipped = self._examine(steps, work.helpers)
+        notes += skipped
         if any(result.fault for result in results) and has_edited_definitions(work.slots):
             # The answers may rely on the student's version of the lesson, or suffer from it.
             steps = make_plan(work.slots, self._brief.master, keep_edits=True)[0]
-            for index, other in enumerate(self._examine(steps, work.helpers)):
+            for index, other in enumerate(self._examine(steps, work.helpers)[0]):
                 if other.points > results[index].points:
                     results[index] = other
                     note = _("`{name}` needs your version of the given code, and was run with it.")
                     notes.append(note.format(name=other.name))
         return results, notes
 
-    def _examine(self, steps: list[Step], helpers: dict[Path, Path]) -> list[ExerciseResult]:
+    def _examine(
+        self, steps: list[Step], helpers: dict[Path, Path]
+    ) -> tuple[list[ExerciseResult], list[str]]:
         master, limits = self._brief.master, self._brief.limits
         results: dict[str, ExerciseResult] = {}
         fingerprints: dict[str, Fingerprint | None] = {}
         with closing(self._kernel(steps, helpers)) as kernel:
             kernel.start()
+            skipped = skipped_statements(kernel, limits)
             for cell in master.having("test"):
                 results[cell.grade_id] = score_test_cell(cell, kernel, limits)
             for cell in master.having("check"):
@@ -93,7 +98,7 @@ class Grader:
         for key, observed in fingerprints.items():
             if observed and (known := self._mistakes.recognise(results[key].name, observed)):
                 results[key] = replace(results[key], mistake=known.name, advice=known.sentence)
-        return [results[cell.grade_id] for cell in master.having("check", "test")]
+        return [results[cell.grade_id] for cell in master.having("check", "test")], skipped
 
     def _kernel(self, steps: list[Step], helpers: dict[Path, Path]) -> Kernel:
         lesson = self._scratch / "lesson"

@@ -11,6 +11,7 @@ from typing import Any
 from autograder.errors import Unreadable
 from autograder.i18n import _
 from autograder.sandbox.client import Raised, Sandbox, Stopped, Worker
+from autograder.sandbox.scratch import remove
 from autograder.sandbox.usage import Budget
 from autograder.submission.plan import Step
 from autograder.submission.statements import Statement
@@ -25,6 +26,11 @@ class Failure:
     step: Step
     statement: Statement
     error: Raised | Stopped
+
+    @property
+    def is_environmental(self) -> bool:
+        """What fails only on the grading machine did not stop the cell on the student's."""
+        return isinstance(self.error, Stopped) or self.error.kind == "environment"
 
 
 class _Restart(Exception):
@@ -78,8 +84,7 @@ class Kernel:
         if self._worker:
             self._worker.close()
         if self._folder:
-            with suppress(RecursionError):
-                shutil.rmtree(self._folder, ignore_errors=True)
+            remove(self._folder)
 
     def _new_worker(self) -> Worker:
         self._folder = Path(tempfile.mkdtemp(dir=self._scratch))
@@ -124,8 +129,7 @@ class Kernel:
                     error = raised
             if error is not None:
                 self.failures.append(Failure(step, statement, error))
-                # What fails only on the grading machine did not stop the cell on the student's.
-                goes_on = goes_on or isinstance(error, Stopped) or error.kind == "environment"
+                goes_on = goes_on or self.failures[-1].is_environmental
                 if step.is_test or not goes_on:
                     return
         if step.is_test:

@@ -16,6 +16,7 @@ from autograder.grading.brief import Brief, Graded
 from autograder.results import Report
 from autograder.sandbox.client import Sandbox, SandboxBroken
 from autograder.sandbox.launch import Template, last_words, start_module
+from autograder.sandbox.scratch import remove
 from autograder.sandbox.selftest import failed_guards
 
 
@@ -39,8 +40,8 @@ class Examiners:
     def __enter__(self) -> Self:
         brief = self._brief
         with ExitStack() as cleanup:
-            folder = tempfile.TemporaryDirectory(prefix="autograder-", ignore_cleanup_errors=True)
-            self._scratch = Path(cleanup.enter_context(folder)).resolve()
+            self._scratch = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
+            cleanup.callback(remove, self._scratch)
             if brief.user:
                 self._scratch.chmod(0o711)
             self._template = Template(brief.master, brief.source, self._scratch, brief.secrets)

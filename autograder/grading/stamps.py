@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable
-from importlib.metadata import version
 from pathlib import Path
 
 from autograder.course import Course
@@ -14,7 +13,7 @@ from autograder.submission.folder import list_folder
 
 
 def assignment_stamp(course: Course, assignment: str) -> str:
-    """Covers the notebooks, the checks and all they may import, the limits and the engine."""
+    """Covers the notebooks, the checks and all they may import, the limits and the language."""
     package = course.checks(assignment)
     files = _files_in(course.source(assignment))
     if package.is_dir():
@@ -23,18 +22,19 @@ def assignment_stamp(course: Course, assignment: str) -> str:
             for path in _files_in(course.root / "reference")
             if path.is_relative_to(package) or package.parent not in path.parents[1:]
         ]
-    settings = f"{course.settings.limits}{course.settings.language}{version('lasso-lab')}"
+    settings = f"{course.settings.limits}{course.settings.language}"
     return _digest(files, course.root, settings)
 
 
 def submission_stamp(folder: Path, assignment: str) -> str:
-    """`assignment` is the assignment's stamp."""
+    """The assignment's stamp, a colon, and the digest of the submitted files."""
     try:
         listing = list_folder(folder)
         files = [path for path in listing.files if path.name not in BOOKKEEPING]
-        return _digest(files, folder, f"{assignment}{[path.name for path in listing.ignored]}")
+        work = _digest(files, folder, str([path.name for path in listing.ignored]))
     except (Unreadable, PermissionError) as reason:
-        return _digest([], folder, f"{assignment}{reason}")
+        work = _digest([], folder, str(reason))
+    return f"{assignment}:{work}"
 
 
 def outdated(course: Course, assignment: str) -> set[str]:

@@ -52,14 +52,13 @@ class Recorder:
     def record(self, student: str, report: Report, previous: Report | None) -> None:
         """Manual marks and comments stay. A mark whose basis has changed returns to the queue."""
         submitted = self._submitted_notebook(student)
-        scores, answers = scores_of(report), _answers(report)
-        earlier = _answers(previous) if previous else {}
+        scores = scores_of(report)
         for grade in self._rows(api.Grade, submitted):
             name = self._cell_names[grade.cell_id]
             score = scores.get(name)
             if grade.manual_score is None:
                 grade.needs_manual_grade = score is None
-            elif score != grade.auto_score or answers.get(name) != earlier.get(name):
+            elif score != grade.auto_score or _answer(report, name) != _answer(previous, name):
                 grade.needs_manual_grade = True
             grade.auto_score = score
         unanswered = {answer.grade_id for answer in report.manual if not answer.answered}
@@ -117,9 +116,13 @@ def scores_of(report: Report) -> dict[str, float]:
     return scores | {answer.grade_id: 0.0 for answer in report.manual if not answer.answered}
 
 
-def _answers(report: Report) -> dict[str, str]:
-    code = {exercise.grade_id: exercise.code for exercise in report.exercises}
-    return code | {answer.grade_id: answer.text for answer in report.manual}
+def _answer(report: Report | None, grade_id: str) -> str | None:
+    """What a TA marks in a cell. Of work that could not be read, that is the files as a whole."""
+    if report is None:
+        return None
+    answers = {exercise.grade_id: exercise.code for exercise in report.exercises}
+    answers |= {answer.grade_id: answer.text for answer in report.manual}
+    return answers.get(grade_id, report.stamp.partition(":")[2])
 
 
 def _cells(notebook: api.Notebook) -> list[Any]:

@@ -16,8 +16,9 @@ import psutil
 from autograder.i18n import _
 from autograder.sandbox import wire
 from autograder.sandbox.guards import answer_spawn
+from autograder.sandbox.scratch import overfull
 from autograder.sandbox.template import FORK, KILL, NUMBER
-from autograder.sandbox.usage import Budget, Usage, overfull
+from autograder.sandbox.usage import Budget, Usage
 from autograder.settings import Limits
 
 MB = 2**20
@@ -74,7 +75,8 @@ class Worker:
         self._budget: Budget | None = None
         self._channel, theirs = socket.socketpair()
         with theirs:
-            self._usage = Usage(sandbox.ask_template(FORK, theirs.fileno()))
+            self._pid = sandbox.ask_template(FORK, theirs.fileno())
+        self._usage = Usage(self._pid)
         limits = msgspec.structs.asdict(self._limits)
         self._channel.sendall(
             wire.encode({"scratch": str(scratch), "limits": limits, "user": sandbox.user})
@@ -115,6 +117,10 @@ class Worker:
         self.alive = False
         try:
             return self._sandbox.ask_template(KILL)
+        except SandboxBroken:
+            with suppress(OSError):
+                os.killpg(self._pid, signal.SIGKILL)
+            raise
         finally:
             self._channel.close()
             for gate in self._gates:

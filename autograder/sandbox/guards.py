@@ -27,7 +27,6 @@ _HARMLESS_CALLS = """
     getpid getppid gettid getuid geteuid getgid getegid getgroups getpgrp getpgid getsid execve
     wait4 waitid exit exit_group
 """
-_SPAWNING_CALLS = ("clone", "fork", "vfork")
 # The other commands of these two calls can send signals or reach devices.
 _FCNTL = (
     *(fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC),
@@ -35,9 +34,10 @@ _FCNTL = (
 )
 _IOCTL = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.FIONREAD)
 
-# From linux/seccomp.h and linux/capability.h.
+# From linux/seccomp.h, linux/capability.h and linux/sched.h.
 _NOTIF_RECV, _NOTIF_SEND, _NOTIF_SIZE, _CONTINUE = 0xC0502100, 0xC0182101, 80, 1
 _CAPABILITY_VERSION_3 = 0x20080522
+_NEW_NAMESPACES = 0x7E020000
 
 
 class Guards:
@@ -131,8 +131,9 @@ def _base_filter() -> Any:
 
     for call in _HARMLESS_CALLS.split():
         add(seccomp.ALLOW, call)
-    for call in _SPAWNING_CALLS:
-        add(seccomp.NOTIFY, call)
+    add(seccomp.NOTIFY, "fork")
+    add(seccomp.NOTIFY, "vfork")
+    add(seccomp.NOTIFY, "clone", seccomp.Arg(0, seccomp.MASKED_EQ, _NEW_NAMESPACES, 0))
     add(seccomp.ERRNO(errno.ENOSYS), "clone3")  # The C library then falls back on clone.
     add(seccomp.ALLOW, "prlimit64", seccomp.Arg(2, seccomp.EQ, 0))
     for call, commands in (("fcntl", _FCNTL), ("ioctl", _IOCTL)):

@@ -56,6 +56,7 @@ class Template:
         shutil.copytree(source, self.folder, ignore=shutil.ignore_patterns("*.ipynb", ".*", "__*"))
         orders = {
             "lesson": [cell.released for cell in master.having("lesson")],
+            "scratch": str(scratch),
             "secrets": [str(path) for path in (*secrets, scratch, *autograder.__path__)],
             "uses_plots": any("matplotlib" in cell.released for cell in master.cells),
         }

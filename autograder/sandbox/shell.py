@@ -1,5 +1,9 @@
 """An IPython shell for unattended use: what needs a person, a screen or a network does nothing."""
 
+import concurrent.futures
+import multiprocessing.context
+import multiprocessing.pool
+import threading
 from importlib.util import find_spec
 from typing import Any
 
@@ -40,7 +44,18 @@ class UnattendedShell(InteractiveShell):
 def start_shell(uses_plots: bool) -> InteractiveShell:
     if uses_plots and find_spec("matplotlib"):
         _without_windows()
+    _pools_of_threads()
     return UnattendedShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+
+
+def _pools_of_threads() -> None:
+    """Process pools need shared memory, which is outside the box. Threads give the same results."""
+    for owner, name, stand_in in (
+        (concurrent.futures, "ProcessPoolExecutor", concurrent.futures.ThreadPoolExecutor),
+        (multiprocessing, "Pool", multiprocessing.pool.ThreadPool),
+        (multiprocessing.context.BaseContext, "Lock", staticmethod(threading.Lock)),
+    ):
+        setattr(owner, name, stand_in)
 
 
 def _without_windows() -> None:

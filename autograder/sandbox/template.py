@@ -24,6 +24,7 @@ NUMBER = struct.Struct("!q")
 def main() -> None:
     from autograder.sandbox.guards import Guards
     from autograder.sandbox.lesson import Lesson, LessonFailed
+    from autograder.sandbox.scratch import remove
     from autograder.sandbox.shell import start_shell
     from autograder.sandbox.worker import serve
 
@@ -43,6 +44,7 @@ def main() -> None:
     gc.collect()
     gc.freeze()
     _fork_on_request(owner, lambda channel: serve(channel, shell, lesson, guards))
+    remove(Path(orders["scratch"]))  # A grader that was killed cannot remove its scratch folder.
     os._exit(0)
 
 

@@ -3,11 +3,8 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import psutil
-
-MAX_FILES = 5000
 
 
 @dataclass
@@ -66,19 +63,3 @@ class Usage:
             return self._worker.status()
         except psutil.Error:
             return psutil.STATUS_ZOMBIE
-
-
-def overfull(folder: Path, limit: float) -> bool:
-    """Whether a folder holds more than `limit` bytes or MAX_FILES entries."""
-    entries = size = 0
-    pending = [str(folder)]
-    while pending:
-        with suppress(OSError), os.scandir(pending.pop()) as listing:
-            for entry in listing:
-                entries += 1
-                size += entry.stat(follow_symlinks=False).st_size
-                if entries > MAX_FILES or size > limit:
-                    return True
-                if entry.is_dir(follow_symlinks=False):
-                    pending.append(entry.path)
-    return False

@@ -9,6 +9,8 @@ from functools import lru_cache
 
 # These only wrap the cell's code.
 _WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
+_IPYTHON_LINE = re.compile(r"(?m)(^|=) *[%!?/,;]|\?$")
+_MAX_REWRITING = 2_000_000
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -88,6 +90,9 @@ def _as_python(source: str) -> str:
     from IPython.core.inputtransformer2 import TransformerManager
 
     source = _WRAPPING_MAGIC.sub(r"\1", source)
+    # IPython reads the whole cell again for each line that it rewrites.
+    if len(source) * len(_IPYTHON_LINE.findall(source)) > _MAX_REWRITING:
+        raise SyntaxError("too many magics in too long a cell")
     # IPython drops leading blank lines, which would shift every line number.
     blank = source[: len(source) - len(source.lstrip())].count("\n")
     return "\n" * blank + str(TransformerManager().transform_cell(source))

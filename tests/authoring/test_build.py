@@ -8,6 +8,10 @@ ANSWERS = "reference/assignments/lab/answers.py"
 NOTEBOOK = "source/lab/lab.ipynb"
 SELFCHECK = "source/lab/selfcheck.py"
 KNOWN = "reference/assignments/lab/known/ridge.py"
+SCHEME = (
+    "One point for saying that it tends to zero, and one for a reason, "
+    "such as the penalty outweighing the fit."
+)
 SOLUTION = """
     regularised_gram = A.T @ A + mu * np.eye(A.shape[1])
     return np.linalg.solve(regularised_gram, A.T @ b)
@@ -42,7 +46,7 @@ def test_a_new_assignment_builds_audits_and_passes_plain_pytest(course):
         (NOTEBOOK, "if x is None else x", "if x.any() else x", "untouched release raises"),
         (SELFCHECK, "[1.0, 3.0]", "[1.0, 4.0]", "source notebook raises SelfCheckFailed"),
         (SELFCHECK, "def check", f"def hint(A, b, mu):{SOLUTION}def check", "holds the solution"),
-        (SELFCHECK, "def check", "# One point for saying that it tends to zero, and one for a reason, such as the penalty outweighing the fit.\ndef check", "holds the mark scheme"),
+        (SELFCHECK, "def check", f"# {SCHEME}\ndef check", "holds the mark scheme"),
     ],
 )  # fmt: skip
 def test_a_faulty_source_is_named_and_changes_nothing(course, file, old, new, message):

@@ -100,7 +100,13 @@ def test_an_unreadable_resubmission_leaves_no_stale_mark(graded):
 
     assert "6 -> no mark" in autograder("grade", "lab", status=1)
     assert scores(graded)["sample-right"]["check_ridge"] == (None, None, True)
-    assert "lab.ipynb is empty" in autograder("grade", "lab", status=1)
+
+    mark(graded, "sample-right", 5, cell="check_ridge")
+    assert "lab.ipynb is empty" in autograder("grade", "lab", "--force", status=1)
+    assert scores(graded)["sample-right"]["check_ridge"] == (None, 5, False)
+    (graded.submitted("sample-right", "lab") / "lab.ipynb").write_text("{")
+    autograder("grade", "lab", status=1)
+    assert scores(graded)["sample-right"]["check_ridge"] == (None, 5, True)
 
 
 def test_changed_points_and_a_new_exercise_need_only_grade(graded):

@@ -27,6 +27,12 @@ def spin():
         pass
 threading.Thread(target=spin, daemon=True).start()
 """
+USES_A_POOL = """
+import multiprocessing
+with multiprocessing.Pool(2) as pool:
+    assert pool.map(abs, [-1, 2]) == [1, 2]
+"""
+DEEP_FOLDERS = "import os\nfor _ in range(1100):\n    os.mkdir('d')\n    os.chdir('d')"
 MAGICS = """%matplotlib widget
 %load_ext autoreload
 !echo hello
@@ -77,6 +83,7 @@ SITUATIONS = [
     in_answer("fills-a-file", "open('big', 'wb').write(bytes(10**8))", "File too large"),
     in_answer("starts-many-children", MANY_CHILDREN, "BlockingIOError"),
     in_answer("prints-a-lot", "print('x' * 10**6)", points=(6, 6, 6)),
+    in_answer("uses-a-pool", USES_A_POOL, points=(6, 6, 6)),
     in_answer("warns", "np.log(np.zeros(1))", points=(6, 6, 6)),
     in_answer("changes-directory", "import os\nos.chdir('/')", points=(6, 6, 6)),
     in_answer("opens-a-window", INTERACTIVE_PLOT, points=(6, 6, 6)),
@@ -86,7 +93,7 @@ SITUATIONS = [
     around_answer("leaves-a-child", after=LEAVES_A_CHILD),
     around_answer("pip", before="%pip install --no-index not-a-package\n"),
     around_answer("timed-cell", before="%%time\n"),
-    around_answer("colab-import", before=COLAB),
+    around_answer("colab-import", before=COLAB, says="No module named"),
     Situation("magics", magics),
     in_scratch("loops", "while True:\n    pass"),
     in_scratch("sleeps", "time.sleep(100)"),
@@ -98,6 +105,7 @@ SITUATIONS = [
     in_scratch("fills-memory", "hoard = []\nfor _ in range(300):\n    hoard.append(bytes(10**7))"),
     in_scratch("closes-stdout", "import sys\nsys.stdout.close()"),
     in_scratch("lowers-recursion", "import sys\nsys.setrecursionlimit(60)"),
+    in_scratch("nests-folders", DEEP_FOLDERS),
     in_scratch("resets", "%reset -f"),
     in_scratch("leaves-a-thread", SPINNING_THREAD),
     in_scratch("forks", "import os\nif os.fork() == 0:\n    time.sleep(0.1)\n    os._exit(0)"),

@@ -1,0 +1,33 @@
+import csv
+import html
+
+from autograder.authoring.leaks import find_leaks, secrets_of
+from autograder.course import Course
+from autograder.sources import read_source
+from tests.kit import run
+
+
+def test_the_demo_returns_right_marks_and_pages_that_leak_nothing(tmp_path):
+    root = tmp_path / "un cours de démo"
+    output = run("autograder", "demo", "--directory", root, cwd=tmp_path)
+
+    course = Course.find(root)
+    for assignment in course.assignments():
+        with (root / "reports" / f"{assignment}.csv").open(encoding="utf-8-sig") as file:
+            totals = {row["student"]: row["total"] for row in csv.DictReader(file)}
+        assert 0 <= float(totals.pop("sample-wrong")) < 12
+        assert totals == {"sample-right": "20", "sample-partly-right": "", "sample-untouched": "0"}
+        assert str(root / "reports" / f"{assignment}.html") in output
+
+        page = course.feedback("sample-wrong", assignment) / f"{assignment}.html"
+        (fetched,) = root.glob(f"sample-homes/sample-wrong/{assignment}/feedback/*/*.html")
+        assert fetched.read_bytes() == page.read_bytes()
+
+        source = read_source(course.source(assignment) / f"{assignment}.ipynb")
+        secrets = secrets_of(course, assignment, [source])
+        assert list(find_leaks(root / "feedback", secrets)) == []
+        answers = (course.checks(assignment) / "answers.py").read_text()
+        page.write_text(f"{page.read_text()}<pre>{html.escape(answers)}</pre>")
+        assert len(list(find_leaks(root / "feedback", secrets))) == 3
+        page.unlink()
+    assert output.rstrip().endswith(".html")

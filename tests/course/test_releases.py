@@ -1,0 +1,64 @@
+"""The committed releases: current, self-sufficient, and free of secrets."""
+
+import shutil
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from autograder.authoring.build import write_release
+from autograder.authoring.leaks import find_leaks, secrets_of
+from autograder.authoring.refresh import refresh_notebook
+from autograder.course import Course
+from autograder.sources import read_source
+from tests.kit import ROOT, snapshot
+
+COURSE = Course.find(ROOT)
+pytestmark = pytest.mark.parametrize("assignment", COURSE.assignments())
+
+WITHOUT_THE_KIT = """
+import sys
+sys.modules.update(autograder=None, reference=None, nbgrader=None, pytest=None)
+"""
+
+
+def source_of(assignment):
+    return read_source(COURSE.source(assignment) / f"{assignment}.ipynb")
+
+
+def contents(folder):
+    return {path.relative_to(folder): data for path, data in snapshot(folder).items()}
+
+
+def test_source_and_release_are_current(assignment, tmp_path):
+    source = source_of(assignment)
+    assert refresh_notebook(source, ROOT) == []
+    assert source == source_of(assignment), "Run `autograder build`."
+    write_release(COURSE, assignment, {assignment: source}, tmp_path)
+    assert contents(tmp_path) == contents(COURSE.release(assignment)), "Run `autograder build`."
+
+
+def test_the_release_runs_by_itself_without_an_error_or_a_warning(assignment, tmp_path):
+    folder = shutil.copytree(COURSE.release(assignment), tmp_path / assignment)
+    notebook = nbformat.read(folder / f"{assignment}.ipynb", 4)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(WITHOUT_THE_KIT))
+
+    NotebookClient(notebook, timeout=300).execute(cwd=str(folder))
+
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    assert sum("Waiting for your answer" in output.get("text", "") for output in outputs) == 6
+    assert sum("image/png" in output.get("data", {}) for output in outputs) >= 3
+
+
+def test_the_release_holds_no_secret_and_a_planted_one_is_found(assignment, tmp_path):
+    source = source_of(assignment)
+    secrets = secrets_of(COURSE, assignment, [source])
+    assert list(find_leaks(COURSE.release(assignment), secrets)) == []
+
+    nbformat.write(source, tmp_path / "planted.ipynb")
+    for path in [*COURSE.checks(assignment).glob("test_*.py"), ROOT / "reference/secret.txt"]:
+        shutil.copy(path, tmp_path)
+    found = "\n".join(find_leaks(tmp_path, secrets))
+    assert len(secrets) >= 8
+    assert [secret.name for secret in secrets if secret.name not in found] == []
