@@ -12,7 +12,11 @@ _BLOCK = re.compile(
     | ^(?P<table> \|.* (?:\n\|.*)* )
     | ^\#+[ ] (?P<heading> .+ )
     | ^[ ]* (?:-[ ] | \d+\.[ ])?
-      (?P<paragraph> \S.* (?: \n (?! [ ]* (?:$ | -[ ] | \d+\.[ ]) | \#+[ ] | ``` | === ) .* )* )
+      (?P<paragraph> (?=\S) (?:
+          \$\$(?s:.*?)\$\$        # A line of a formula may start with a minus sign.
+        | .
+        | \n (?! [ ]* (?:$ | -[ ] | \d+\.[ ]) | \#+[ ] | ``` | === )
+      )+ )
     """,
     re.MULTILINE | re.VERBOSE,
 )

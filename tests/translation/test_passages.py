@@ -22,7 +22,7 @@ def run_translated(code, translations):
 def test_markdown_is_split_into_headings_paragraphs_items_and_tables():
     text = (
         "## A title\nOne paragraph\non two lines.\n\n- An item\n  that runs on.\n1. Another\n\n"
-        "| Key | Value |\n|--|--|\n\n$$\\min_x f(x)$$\n\n$$x \\text{ if } y$$\n\n"
+        "| Key | Value |\n|--|--|\n\n$$\\min_x f(x)\n- \\lambda$$\n\n$$x \\text{ if } y$$\n\n"
         "```python\nsome code\n\nmore code\n```\n\n"
         "=== BEGIN MARK SCHEME ===\nOne point.\n=== END MARK SCHEME ==="
     )
