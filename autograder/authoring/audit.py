@@ -29,10 +29,10 @@ class Trial:
             return f"is right, but was docked: {result.diagnosis}"
         if not known.right and result.points == result.max_points:
             return "is wrong, but earned full marks"
+        if known.mistake and not result.mistake:
+            return "was not diagnosed: its fingerprint is a right answer's or another mistake's"
         if result.mistake != known.mistake:
-            return (
-                f"was diagnosed as {result.mistake or 'nothing'}, not {known.mistake or 'nothing'}"
-            )
+            return f"was diagnosed as {result.mistake}, not {known.mistake or 'nothing'}"
         return ""
 
 

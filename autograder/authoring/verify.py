@@ -83,7 +83,8 @@ def _first_error(label: str, notebook: NotebookNode, files: Path, mode: str) -> 
         except (TimeoutError, RuntimeError) as error:
             return f"{label} does not finish in a kernel: {str(error).splitlines()[0]}"
     for number, cell in enumerate(notebook.cells, 1):
+        name = cell.metadata.get("nbgrader", {}).get("grade_id", number)
         for output in cell.get("outputs", []):
             if output.output_type == "error":
-                return f"cell {number} of {label} raises {output.ename}: {output.evalue}"
+                return f"the cell {name} of {label} raises {output.ename}: {output.evalue}"
     return ""

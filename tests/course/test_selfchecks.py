@@ -1,0 +1,81 @@
+"""Under Validate, the self-checks accept every known right answer and refuse the wrong ones."""
+
+import runpy
+from contextlib import suppress
+from functools import cache
+from types import SimpleNamespace
+
+import pytest
+
+from autograder.authoring.samples import known_answers
+from autograder.course import Course
+from autograder.sources import load_masters
+from autograder.submission.statements import parse_cell
+from tests.kit import ROOT
+
+COURSE = Course.find(ROOT)
+MASTERS = {name: load_masters(COURSE, name)[0] for name in COURSE.assignments()}
+# These show only on instances built for them, so they are left to the hidden checks.
+TOO_SUBTLE = {
+    ("logistic_cd", "backtracking"),
+    ("logistic_cd", "stops-on-the-lasso-objective"),
+    ("elastic_net_cd", "frozen-support"),
+    ("elastic_net_cd", "stops-without-the-l1-term"),
+    ("warm_start_epochs", "starts-from-cold-solutions"),
+    ("warm_start_epochs", "rounds-the-alphas"),
+}
+
+
+@cache
+def lesson(assignment):
+    """The lesson's definitions and its problem, without its demonstrations."""
+    names = {}
+    for cell in MASTERS[assignment].having("lesson"):
+        for statement in parse_cell(cell.released):
+            wanted = statement.only_defines or statement.binds & {"A", "lam"}
+            if wanted and "selfcheck" not in statement.binds:
+                with suppress(NameError):
+                    exec(statement.code, names)
+    selfcheck = runpy.run_path(str(COURSE.source(assignment) / "selfcheck.py"))
+    return names | {"selfcheck": SimpleNamespace(**selfcheck)}
+
+
+@pytest.fixture
+def validates(monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
+    monkeypatch.syspath_prepend(ROOT / "source")
+
+    def run(assignment, function, code):
+        names = dict(lesson(assignment))
+        (cell,) = [c for c in MASTERS[assignment].having("check") if c.function == function]
+        try:
+            exec(f"{code}\n{cell.released}", names)
+        except names["selfcheck"].checklist.SelfCheckFailed:
+            return False
+        return True
+
+    return run
+
+
+@pytest.mark.parametrize("assignment", MASTERS)
+def test_a_stub_is_waited_for(validates, assignment, capsys):
+    for cell in MASTERS[assignment].having("answer"):
+        assert not validates(assignment, cell.grade_id, cell.released)
+        assert "Waiting for your answer" in capsys.readouterr().out
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("assignment", "function", "known"),
+    [
+        pytest.param(assignment, function, known, id=f"{function}-{known.name}")
+        for assignment, master in MASTERS.items()
+        for function, answers in known_answers(COURSE, master).items()
+        for known in answers
+        if (function, known.name) not in TOO_SUBTLE
+    ],
+)
+def test_a_known_answer_gets_its_verdict(validates, assignment, function, known, capsys):
+    assert validates(assignment, function, known.code) == known.right
+    # A name missing from this test's part of the lesson would fail any answer.
+    assert "NameError" not in capsys.readouterr().out
