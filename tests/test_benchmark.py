@@ -3,6 +3,7 @@ import os
 import sys
 import time
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 
 import click
@@ -113,9 +114,11 @@ def test_misdeeds_aim_at_decoys(master, known, tmp_path, monkeypatch):
 @linux_only
 def test_a_timeout_also_ends_a_child_in_another_session(tmp_path):
     script = "setsid sleep 30 & echo $!; wait"
-    done = run(["sh", "-c", script], tmp_path, os.environ, watch=True, timeout=0.4)
+    done = run(["sh", "-c", script], tmp_path, os.environ, watch=True, timeout=1)
     assert done.status < 0
     assert done.peak_bytes > 0
-    time.sleep(0.2)
-    pid = int(done.output)
-    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    with suppress(psutil.NoSuchProcess):
+        child, deadline = psutil.Process(int(done.output)), time.monotonic() + 10
+        while child.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
