@@ -7,7 +7,7 @@ from pathlib import Path
 
 from traitlets.config import Config
 
-from autograder.nbgrader_plugin.converters import hide_needless_tracebacks, take_over_converters
+from autograder.nbgrader_plugin.converters import take_over_converters, tidy_button_logs
 from autograder.nbgrader_plugin.exchange import make_own_exchange_on_first_use
 
 
@@ -32,5 +32,5 @@ def _install() -> None:
     # nbgrader runs `alembic` from PATH, which lacks it when the environment is not activated.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     take_over_converters()
-    hide_needless_tracebacks()
+    tidy_button_logs()
     make_own_exchange_on_first_use()

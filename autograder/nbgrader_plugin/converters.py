@@ -4,6 +4,7 @@ nbgrader's converters parse a notebook, follow its links and delete earlier outp
 configurable step runs. So in a course that plugs in, the engine takes over their `start`.
 """
 
+import logging
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import wraps
@@ -23,19 +24,29 @@ def take_over_converters() -> None:
     _take_over(GenerateAssignment, _generate_assignment)
 
 
-def hide_needless_tracebacks() -> None:
-    """Formgrader's buttons print a traceback even under a refusal that the log explains."""
+def tidy_button_logs() -> None:
+    """Formgrader's buttons show debug messages, and a traceback even under a plain refusal."""
     stock = api.capture_log
     refusals = tuple(f"{e.__module__}.{e.__name__}:" for e in (NbGraderException, ExchangeError))
 
     def capture_log(app: Any) -> dict[str, Any]:
-        result: dict[str, Any] = stock(app)
+        if "Autograder" not in app.config:
+            return stock(app)
+        app.log.addFilter(_is_news)
+        try:
+            result = stock(app)
+        finally:
+            app.log.removeFilter(_is_news)
         lines = result.get("error", "").splitlines()
-        if "Autograder" in app.config and any(line.startswith(refusals) for line in lines):
+        if any(line.startswith(refusals) for line in lines):
             del result["error"]
         return result
 
     api.capture_log = capture_log
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    return record.levelno >= logging.INFO
 
 
 def _take_over(converter: Any, run: Callable[[Any, Course, str], None]) -> None:

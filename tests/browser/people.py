@@ -89,7 +89,7 @@ class TA(Person):
         expect(self.view.locator(".breadcrumb")).to_contain_text(student)
         self._row().locator("td.name a").click()
         # The boxes take no marks until the page has loaded the present ones.
-        self.view.locator("body").get_by_text("Prev").wait_for()
+        self.view.locator("li.previous").wait_for()
         frame = self.page.locator("iframe[src*=formgrader]").element_handle().content_frame()
         frame.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments?.loaded")
         return frame

@@ -27,7 +27,9 @@ def test_first_generate_and_marking_unreadable_work_by_hand(course, ta, tmp_path
     (submit(course, "sample-cut") / "lab.ipynb").write_text('{"cells": [')
 
     ta.open_formgrader()
-    assert "The model answers earn every point" in ta.press("assign")
+    log = ta.press("assign")
+    assert "The model answers earn every point" in log
+    assert "[DEBUG]" not in log
     ta.list_submissions()
     refusal = ta.press("autograde", "sample-cut")
     assert refusal.count("Could not be graded") == 1
