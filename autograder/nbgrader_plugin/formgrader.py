@@ -47,7 +47,7 @@ def _lesson(cells: list[NotebookNode]) -> list[NotebookNode]:
 
 def _typeset(markdown: str) -> str:
     """With its mathematics as MathML, which needs no network, and its marking scheme in a box."""
-    box = '<div class="alert alert-info"><b>Marking scheme</b>{}</div>'
+    box = '<div class="alert alert-info"><b>Hidden from students</b>{}</div>'
     parts = map(render_markdown, _SCHEME.split(markdown))
     return "".join(box.format(part) if number % 2 else part for number, part in enumerate(parts))
 
