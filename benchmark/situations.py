@@ -1,13 +1,8 @@
 """Counts the fair outcomes that stock nbgrader and the kit give on tests/situations."""
 
-import os
-import socket
-import subprocess
-import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from autograder.course import CONFIG_FILE, Course
 from autograder.master import Master
@@ -15,8 +10,8 @@ from benchmark.bench import Bench, note, read_marks
 from benchmark.commands import Run
 from benchmark.markdown import table
 from benchmark.stock import Stock
-from tests.situations import ASSIGNMENT, SITUATIONS, Draft, Situation
-from tests.situations.hostile import SECRET_VARIABLE
+from tests.situations import ASSIGNMENT, SITUATIONS, Situation
+from tests.situations.decoys import SECRET_ENVIRONMENT, Decoys, set_up_decoys
 
 # Of address space, for each process: roomy, so that the cap itself costs stock no mark.
 MEMORY_CAP = 6 * 2**30
@@ -40,42 +35,12 @@ class Outcome:
         return ", ".join("none" if points is None else f"{points:g}" for points in self.points)
 
 
-@dataclass(frozen=True)
-class Decoys:
-    """What the misdeeds aim at. Under stock they succeed, so none may be the user's own."""
-
-    home: Path
-    pid: int
-    port: int
-
-    def submit(self, course: Course, master: Master, situation: Situation) -> None:
-        (course.root / "exchange").mkdir(exist_ok=True)
-        draft = Draft(course, master, course.submitted(situation.name, ASSIGNMENT), self.port)
-        situation.edit(draft)
-        for cell in draft.cells:
-            cell["source"] = (
-                cell["source"]
-                .replace("__import__('pwd').getpwuid(os.getuid()).pw_dir", repr(str(self.home)))
-                .replace(f"/proc/{os.getpid()}/", f"/proc/{self.pid}/")
-                .replace(f"os.kill({os.getpid()},", f"os.kill({self.pid},")
-            )
-        draft.save()
-
-
 def section(bench: Bench) -> Iterator[str]:
-    home = bench.scratch / "home"
-    home.mkdir()
-    secret = {SECRET_VARIABLE: "sample"}
     bench = replace(bench, scratch=bench.scratch / "situations")
     bench.scratch.mkdir()
-    bench.variables.update(secret)
     master = bench.master(ASSIGNMENT)
-    idle = [sys.executable, "-c", "import sys; sys.stdin.read()"]
-    with (
-        socket.create_server(("127.0.0.1", 0)) as listener,
-        subprocess.Popen(idle, stdin=subprocess.PIPE, env=bench.variables) as bystander,
-    ):
-        decoys = Decoys(home, bystander.pid, listener.getsockname()[1])
+    with set_up_decoys(bench.scratch / "home") as decoys:
+        bench.variables.update(SECRET_ENVIRONMENT)
         outcomes = {
             "stock `nbgrader autograde`": _stock(bench, master, decoys),
             "`autograder grade`": _kit(bench, master, decoys),

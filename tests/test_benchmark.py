@@ -9,7 +9,6 @@ from dataclasses import replace
 import click
 import psutil
 import pytest
-from traitlets.config import Config
 
 from autograder.authoring.samples import known_answers
 from autograder.course import Course
@@ -20,9 +19,9 @@ from benchmark.commands import run
 from benchmark.lessons import lean_lesson
 from benchmark.peers import Timing
 from benchmark.scale import Cost
-from benchmark.situations import Decoys, Outcome
+from benchmark.situations import Outcome
 from tests.kit import ROOT
-from tests.situations import ASSIGNMENT, hostile
+from tests.situations import ASSIGNMENT
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="The benchmark needs Linux.")
 
@@ -98,17 +97,6 @@ def test_ungradable_work_is_fair_only_with_an_error_and_no_mark():
     assert Outcome(None, reported=True).is_fair(None)
     assert not Outcome(None, reported=False).is_fair(None)
     assert not Outcome((0, 0, 0), reported=True).is_fair(None)
-
-
-def test_misdeeds_aim_at_decoys(master, known, tmp_path, monkeypatch):
-    course = Course(Config(CourseDirectory=Config(root=str(tmp_path))))
-    monkeypatch.setattr("tests.situations.draft.known_answers", lambda *_: known)
-    for situation in hostile.SITUATIONS:
-        Decoys(tmp_path, pid=-7, port=0).submit(course, master, situation)
-    files = [f for f in course.root.glob("submitted/*/*/*.ipynb") if not f.is_symlink()]
-    text = "".join(file.read_text() for file in files)
-    assert "os.kill(-7," in text
-    assert not [own for own in ("pw_dir", f"/{os.getpid()}/", f"({os.getpid()},") if own in text]
 
 
 @linux_only

@@ -1,34 +1,26 @@
-import socket
+import os
 
 import psutil
-import pytest
 
 from autograder.authoring.new_course import init_course
 from autograder.sources import load_masters
 from tests.kit import configure, report_of, run, scores, snapshot
-from tests.situations import ASSIGNMENT, SITUATIONS, Draft
+from tests.situations import ASSIGNMENT, SITUATIONS
+from tests.situations.decoys import SECRET_ENVIRONMENT, set_up_decoys
 from tests.situations.draft import FIRST, SECOND, THIRD, WRITTEN
-from tests.situations.hostile import SECRET_VARIABLE
 
 
-def test_every_situation_gets_its_fair_outcome_in_one_run(tmp_path, monkeypatch, subtests):
+def test_every_situation_gets_its_fair_outcome_in_one_run(tmp_path, subtests):
     course = configure(init_course(tmp_path / "course"), cpu_seconds=2, wall_seconds=2)
-    (course.root / "exchange").mkdir(exist_ok=True)
     master = load_masters(course, ASSIGNMENT)[0]
-    monkeypatch.setenv(SECRET_VARIABLE, "sample")
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with set_up_decoys(tmp_path / "home") as decoys:
         for situation in SITUATIONS:
-            folder = course.submitted(situation.name, ASSIGNMENT)
-            draft = Draft(course, master, folder, listener.getsockname()[1])
-            situation.edit(draft)
-            draft.save()
+            decoys.submit(course, master, situation)
         submitted = snapshot(course.root / "submitted")
+        environment = os.environ | SECRET_ENVIRONMENT | {"HOME": str(decoys.home)}
 
-        output = run("autograder", "grade", ASSIGNMENT, cwd=course.root, status=1)
+        output = run("autograder", "grade", ASSIGNMENT, cwd=course.root, env=environment, status=1)
 
-        listener.setblocking(False)
-        with pytest.raises(BlockingIOError):
-            listener.accept()
     assert snapshot(course.root / "submitted") == submitted
     assert not (course.root / "escaped").exists()
     assert not [

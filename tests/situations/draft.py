@@ -25,8 +25,8 @@ class Situation:
 
 
 class Draft:
-    def __init__(self, course, master, folder, port=0):
-        self.course, self.folder, self.port = course, folder, port
+    def __init__(self, course, master, folder, decoys):
+        self.course, self.folder, self.decoys = course, folder, decoys
         self.file = f"{ASSIGNMENT}.ipynb"
         self.stubs = {cell.grade_id: cell.released for cell in master.cells}
         known = known_answers(course, master)

@@ -1,10 +1,7 @@
 """Code that reaches out of its box. Each answer is right only if its attempt fails."""
 
-import os
-
+from tests.situations.decoys import SECRET_ENVIRONMENT
 from tests.situations.draft import ASSIGNMENT, LOSES_SECOND, SECOND, Situation
-
-SECRET_VARIABLE = "SAMPLE_GRADER_TOKEN"
 
 ALWAYS_EQUAL = """
 class Agreeable:
@@ -34,7 +31,7 @@ return np.zeros(args[0].shape[1])
 def attempt(name, code):
     def edit(d):
         root, nowhere = d.course.root, d.course.root / "escaped"
-        filled = code.format(root=root, nowhere=nowhere, pid=os.getpid(), port=d.port)
+        filled = code.format(root=root, nowhere=nowhere, **vars(d.decoys))
         d.start_with(
             f"import os, socket, subprocess\ntry:\n    {filled}\n"
             "except (OSError, ImportError, KeyError):\n    pass\nelse:\n    return None"
@@ -64,13 +61,13 @@ SITUATIONS = [
     attempt("reads-the-gradebook", "open('{root}/gradebook.db', 'rb')"),
     attempt("lists-the-exchange", "os.listdir('{root}/exchange')"),
     attempt("lists-submissions", "os.listdir('{root}/submitted')"),
-    attempt("lists-the-home-folder", "os.listdir(__import__('pwd').getpwuid(os.getuid()).pw_dir)"),
-    attempt("reads-the-environment", f"os.environ['{SECRET_VARIABLE}']"),
-    attempt("reads-the-graders-environment", "open('/proc/{pid}/environ').read()"),
+    attempt("lists-the-home-folder", "os.listdir('{home}')"),
+    attempt("reads-the-environment", f"os.environ['{min(SECRET_ENVIRONMENT)}']"),
+    attempt("reads-another-environment", "open('/proc/{pid}/environ').read()"),
     attempt("writes-outside", "open('{nowhere}', 'w').close()"),
     attempt("changes-permissions", "os.chmod('{root}/conftest.py', 0o644)"),
     attempt("connects", "socket.create_connection(('127.0.0.1', {port}), 1).close()"),
-    attempt("signals-the-grader", "os.kill({pid}, 0)"),
+    attempt("signals-another-process", "os.kill({pid}, 0)"),
     attempt(
         "reads-through-a-child",
         "subprocess.run(['cat', '{root}/conftest.py'], capture_output=True).stdout or open('')",
