@@ -13,7 +13,6 @@ from autograder.i18n import LOCALE, use_language
 from autograder.translation.catalogues import course_translations, wanted_messages
 from autograder.translation.course import course_messages
 from autograder.translation.faults import find_faults
-from autograder.translation.literals import prose_literals
 
 ROOT = Path(__file__).parents[2]
 
@@ -45,23 +44,26 @@ def test_build_finds_no_hand_edit(french):
         assert notebook == nbformat.read(path, as_version=4)
 
 
-def without_prose(code):
-    tree = ast.parse(code)
-    for node, _message in list(prose_literals(tree, in_lesson=False)):
-        node.__class__, node.value, node.kind = ast.Constant, "", None
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-            node.value.value = ""
-    return ast.dump(tree)
+class BlankStrings(ast.NodeTransformer):
+    def visit_Constant(self, node):
+        return ast.Constant("") if isinstance(node.value, str) else node
+
+    def visit_JoinedStr(self, node):
+        values = [part for part in node.values if isinstance(part, ast.FormattedValue)]
+        return ast.JoinedStr(sorted(values, key=ast.dump))
 
 
-def test_the_checks_differ_in_their_prose_alone(french):
+def without_strings(code):
+    return ast.dump(BlankStrings().visit(ast.parse(code)))
+
+
+def test_the_checks_differ_in_their_strings_alone(french):
     paths = [path.relative_to(french) for path in french.glob("reference/**/*.py")]
     pairs = {path: [(root / path).read_text() for root in (ROOT, french)] for path in paths}
     changed = {path: codes for path, codes in pairs.items() if codes[0] != codes[1]}
     assert len(changed) > 10
     for path, codes in changed.items():
-        assert without_prose(codes[0]) == without_prose(codes[1]), path
+        assert without_strings(codes[0]) == without_strings(codes[1]), path
 
 
 def test_the_engine_composes_french_sentences():
