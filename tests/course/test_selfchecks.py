@@ -19,6 +19,10 @@ MASTERS = {name: load_masters(COURSE, name)[0] for name in COURSE.assignments()}
 TOO_SUBTLE = {
     ("logistic_cd", "backtracking"),
     ("logistic_cd", "stops-on-the-lasso-objective"),
+    ("logistic_cd", "stops-when-the-objective-rises"),
+    ("logistic_cd", "scores-clipped-at-ten"),
+    ("logistic_cd", "floor-on-the-weights"),
+    ("elastic_net_cd", "padded-denominator"),
     ("elastic_net_cd", "frozen-support"),
     ("elastic_net_cd", "stops-without-the-l1-term"),
     ("warm_start_epochs", "starts-from-cold-solutions"),

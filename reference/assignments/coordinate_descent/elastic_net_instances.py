@@ -90,11 +90,14 @@ def uneven() -> ElasticNetDescent:
 
 @cache
 def extreme() -> ElasticNetDescent:
-    """The first coefficient is tiny and the second is large."""
+    """The first coefficient is tiny and the second is large.
+
+    The second column is so short that 1e-8 added to a denominator shows, though 1e-10 does not.
+    """
     return draw_until(
         "elastic-net/extreme",
-        lambda rng: _observed(rng, design(rng, 12, 4) * [1e7, 0.12, 1, 3], 0.02, 0.003),
-        spans_scales,
+        lambda rng: _observed(rng, design(rng, 12, 4) * [1e7, 0.006, 1, 3], 1e-3, 1e-5),
+        lambda descent: spans_scales(descent) and abs(descent.iterate(2)[1]) > 350,
     )
 
 

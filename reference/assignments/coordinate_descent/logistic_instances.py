@@ -111,6 +111,38 @@ def overshooting() -> LogisticDescent:
 
 
 @cache
+def saturated() -> LogisticDescent:
+    """One row is fitted almost surely, and then has a huge entry in the second column.
+
+    Its true weight s(1 − s) is negligible there, so a floor on the weights, or a tight clip on
+    the scores, shortens the step. Its label is 0, since s is more precise near 0 than near 1.
+    """
+
+    def draw(rng: np.random.Generator) -> LogisticDescent:
+        signs = rng.choice([-1.0, 1.0], 150)
+        A = np.c_[signs, 0.02 * (rng.standard_normal(150) + 0.1 * signs)]
+        A[0], signs[0] = [-12, -rng.uniform(1.4, 1.7)], -1
+        return LogisticDescent(A, (signs > 0).astype(float), 0.01)
+
+    def suits(descent: LogisticDescent) -> bool:
+        # From 37 on, a probability rounds to 0 or 1 in some exact ways of writing the sigmoid.
+        first, second = (-descent.A[0] @ descent.iterate(epoch) for epoch in (1, 2))
+        return bool(first > 15 and second < 33)
+
+    return draw_until("logistic/saturated", draw, suits)
+
+
+@cache
+def rebounding() -> LogisticDescent:
+    """The second epoch raises the objective from 1.0 to 3.6, and later ones bring it to 0.3.
+
+    It is fixed, because only one draw in a thousand rebounds and still converges.
+    """
+    A = np.array([[6.7, 5.8, 17.6], [-3.7, -3.3, -4.0], [-4.0, 0.8, -0.4], [-0.1, -0.3, 1.6]])
+    return LogisticDescent(A, np.array([1.0, 0.0, 0.0, 0.0]), 0.05)
+
+
+@cache
 def barely_penalised() -> LogisticDescent:
     """Only the loss matters, so a mistake in the penalty alone costs nothing here."""
     return draw_until(

@@ -43,6 +43,7 @@ def test_keeps_tiny_and_large_coefficients(answer, expect):
 def test_takes_the_full_step(answer, expect):
     """It takes the full Newton step, even one that raises the objective."""
     claims.expect_the_method(answer, expect, instances.overshooting())
+    claims.expect_the_method(answer, expect, instances.saturated())
 
 
 @pytest.mark.weight(2)
@@ -88,6 +89,7 @@ def test_does_not_stop_too_soon(answer, expect):
     """It gets as close to the optimum as the stopping rule requires."""
     claims.expect_no_early_stop(answer, expect, instances.separable())
     claims.expect_no_early_stop(answer, expect, instances.twins())
+    claims.expect_no_early_stop(answer, expect, instances.rebounding())
 
 
 @pytest.mark.rule(keeps=0.75)

@@ -56,7 +56,7 @@ class State:
         return bool(
             gains.max() > 0
             and self.pair != self.first_order
-            and np.sum(rising > rising.max() - 1e-10) == ties
+            and np.sum(rising > rising.max() - 1e-11) == ties
             and np.sum(gains > 0.99 * gains.max()) == ties
             # The statement accepts max(η, τ), which differs from the rule only here.
             and not np.any((self.curvatures > 0) & (self.curvatures < 1.1 * TAU))
@@ -238,12 +238,17 @@ def delicate(fixed: bool = False) -> list[State]:
 
     def nearly_solved(rng: np.random.Generator) -> State:
         state = _draw(rng, C=5.0)
-        fit = smo_with(select_first_order, *state.arguments[:3], tol=1e-7, max_iter=300)
+        fit = smo_with(select_first_order, *state.arguments[:3], tol=1e-10, max_iter=400)
         return replace(state, alpha=fit.alpha)
+
+    def barely_violates(state: State) -> bool:
+        # An argmax over no candidate gives 0, so j must not be 0.
+        i, j = state.pair
+        return bool(j > 0 and state.slopes[i] - state.slopes[j] < 1e-10)
 
     hairs = (partial(needs_the_hair, which, at_C) for which in (0, 1) for at_C in (False, True))
     return [
         *_states("hair", fixed, partial(_shuffled, hair=1e-13), *hairs),
-        *_states("late", fixed, nearly_solved, lambda state: state.gains().max() < 1e-13),
+        *_states("late", fixed, nearly_solved, barely_violates),
         *_states("faint", fixed, partial(_draw, scale=1e-9, C=1e9), _labels_differ),
     ]

@@ -18,11 +18,14 @@ def fingerprint(answer, expect):
         instances.close_calls(shrunk=True, fixed=True),
         instances.close_calls(shrunk=False, fixed=True),
         instances.with_strays(fixed=True),
-        instances.at_the_floor(100.0, fixed=True),
     ]
     masks = [screen(answer, expect, point) for point in points]
-    # With no floor, the verdict on the support of a solution is down to rounding.
-    return [*masks[:-1], masks[-1][points[-1].x == 0]]
+    # A floor that does not scale with b is too low for one of these, and too high for the other.
+    for size in (100.0, 0.001):
+        point = instances.at_the_floor(size, fixed=True)
+        # With no floor, the verdict on the support of a solution is down to rounding.
+        masks.append(screen(answer, expect, point)[point.x == 0])
+    return masks
 
 
 def expect_the_rule(answer, expect, *points):

@@ -64,6 +64,14 @@ def tiny_coefficients() -> Arguments:
 
 
 @cache
+def tiny_objective() -> Arguments:
+    """Both objectives are below 1e-10, so rounding them to ten decimals shows."""
+    rng = hidden_rng("solver-comparison/tiny-objective")
+    A, b = _embed(rng, np.eye(3), 1e-6 * rng.uniform(2, 4, 3))
+    return Arguments((A, b, 1e-6 / P1_ROWS, 0.0), {})
+
+
+@cache
 def stopped_by_tol() -> Arguments:
     rng = hidden_rng("solver-comparison/tol")
     return _zigzag(rng, iterations=int(rng.integers(60, 120)))

@@ -78,7 +78,13 @@ def test_counts_from_the_threshold(answer, expect):
         compare_nnz(answer, expect, cases.tiny_coefficients, fit, hint)
 
 
-@pytest.mark.weight(1.5)
+@pytest.mark.weight(0.5)
+def test_reports_a_tiny_objective(answer, expect):
+    """The objectives are as expected when they are tiny."""
+    for fit in FITS:
+        compare_objective(answer, expect, cases.tiny_objective, fit)
+
+
 def test_objective_on_data_that_are_not_centred(answer, expect):
     """The objectives are as expected on data that are not centred."""
     hint = "Neither b nor the columns of A have mean zero here."

@@ -738,3 +738,75 @@ def logistic_cd(A, y, mu, max_iter=100):
 # %% wrong: zeros
 def logistic_cd(A, y, mu, max_iter=100):
     return np.zeros(A.shape[1])
+
+
+# %% wrong: scores-clipped-at-ten
+from scipy.special import expit
+
+
+def logistic_cd(A, y, mu, max_iter=100):
+    x = np.zeros(A.shape[1])
+    z = np.zeros(A.shape[0])
+    prev = None
+    for _ in range(max_iter):
+        for j in range(A.shape[1]):
+            a = A[:, j]
+            s = expit(np.clip(z, -10, 10))
+            g = a @ (s - y) + mu * x[j]
+            h = (a * a) @ (s * (1 - s)) + mu
+            d = -g / h
+            x[j] += d
+            z += d * a
+        F = np.sum(np.logaddexp(0, z) - y * z) + mu / 2 * x @ x
+        if prev is not None and abs(prev - F) <= 1e-6 * (1 + abs(F)):
+            break
+        prev = F
+    return x
+
+
+# %% wrong: floor-on-the-weights
+from scipy.special import expit
+
+
+def logistic_cd(A, y, mu, max_iter=100):
+    x = np.zeros(A.shape[1])
+    z = np.zeros(A.shape[0])
+    prev = None
+    for _ in range(max_iter):
+        for j in range(A.shape[1]):
+            a = A[:, j]
+            s = expit(z)
+            g = a @ (s - y) + mu * x[j]
+            h = (a * a) @ np.maximum(s * (1 - s), 1e-5) + mu
+            d = -g / h
+            x[j] += d
+            z += d * a
+        F = np.sum(np.logaddexp(0, z) - y * z) + mu / 2 * x @ x
+        if prev is not None and abs(prev - F) <= 1e-6 * (1 + abs(F)):
+            break
+        prev = F
+    return x
+
+
+# %% wrong: stops-when-the-objective-rises
+from scipy.special import expit
+
+
+def logistic_cd(A, y, mu, max_iter=100):
+    x = np.zeros(A.shape[1])
+    z = np.zeros(A.shape[0])
+    prev = None
+    for _ in range(max_iter):
+        for j in range(A.shape[1]):
+            a = A[:, j]
+            s = expit(z)
+            g = a @ (s - y) + mu * x[j]
+            h = (a * a) @ (s * (1 - s)) + mu
+            d = -g / h
+            x[j] += d
+            z += d * a
+        F = np.sum(np.logaddexp(0, z) - y * z) + mu / 2 * x @ x
+        if prev is not None and prev - F <= 1e-6 * (1 + abs(F)):
+            break
+        prev = F
+    return x

@@ -231,7 +231,7 @@ def gap_safe_screen(A, b, lam, x):
     return np.abs(A.T @ theta) + radius * np.linalg.norm(A, axis=0) < lam
 
 
-# %% wrong: absolute-floor, like no-floor
+# %% wrong: absolute-floor
 def gap_safe_screen(A, b, lam, x):
     residual = b - A.dot(x)
     dual = residual / max(lam, np.linalg.norm(A.T.dot(residual), np.inf))
@@ -339,3 +339,10 @@ def gap_safe_screen(A, b, lam, x):
 # %% wrong: discards-everything
 def gap_safe_screen(A, b, lam, x):
     return np.ones(len(x), dtype=bool)
+
+
+# %% wrong: floor-not-squared
+def gap_safe_screen(A, b, lam, x):
+    theta = dual_point(A, b, lam, x)
+    G = max(lasso_duality_gap(A, b, lam, x), 1e-12 * np.linalg.norm(b))
+    return np.abs(A.T @ theta) + np.sqrt(2 * G) * np.linalg.norm(A, axis=0) < lam

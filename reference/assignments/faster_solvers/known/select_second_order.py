@@ -382,3 +382,14 @@ def select_second_order(K, y, C, alpha, slopes):
 # %% wrong: first-two-points
 def select_second_order(K, y, C, alpha, slopes):
     return 0, 1
+
+
+# %% wrong: ignores-tiny-violations
+def select_second_order(K, y, C, alpha, slopes):
+    up, down = movable(y, C, alpha)
+    i = int(np.argmax(np.where(up, slopes, -np.inf)))
+    d = slopes[i] - slopes
+    eta = K[i, i] + np.diag(K) - 2 * K[i]
+    eta = np.where(eta > 0, eta, 1e-12)
+    j = int(np.argmax(np.where(down & (d > 1e-8), d**2 / eta, -np.inf)))
+    return i, j

@@ -604,3 +604,13 @@ def normalisation_cost(A, b, lam, f_star):
         "wrong": {"objective": f_star + 1, "nnz": 0, "excess": 1.0},
         "right": {"objective": f_star, "nnz": A.shape[1], "excess": 0.0},
     }
+
+
+# %% wrong: rounded-objective
+def normalisation_cost(A, b, lam, f_star):
+    out = {}
+    for name, alpha in (("wrong", lam), ("right", lam / A.shape[0])):
+        x = Lasso(alpha=alpha, fit_intercept=False, tol=1e-8, max_iter=2000).fit(A, b).coef_
+        obj = round(lasso_objective(A, b, lam, x), 6)
+        out[name] = {"objective": obj, "nnz": count_nonzeros(x), "excess": obj - f_star}
+    return out

@@ -98,8 +98,8 @@ def tolerance_sweep(A, b, lam, f_star, tols=(1e-4, 1e-6, 1e-8)):
 
 
 # %% wrong: alpha-is-lam
-"""Your fits take λ itself as alpha, so they solve the problem for nλ. Convert it to scikit-
-learn's convention, as in the previous exercise."""
+"""Your fits take λ itself as alpha, so they solve the problem for nλ. Convert it to
+scikit-learn's convention, as in the previous exercise."""
 
 
 def tolerance_sweep(A, b, lam, f_star, tols=(1e-4, 1e-6, 1e-8)):
