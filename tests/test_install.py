@@ -66,10 +66,7 @@ def installed_course(wheel, place):
     """Made by the installed wheel, with the small assignment `lab`, around its own environment."""
     root = place / "mon cours"
     program = install(wheel, root / ".venv", shared_python() or sys.executable)
-    # The environment is there first, and `init` wants an empty folder.
-    call(program, "init", "new", cwd=place)
-    for entry in (place / "new").iterdir():
-        entry.rename(root / entry.name)
+    call(program, "init", ".", cwd=root)
     call(program, "new", "lab", cwd=root)
     return Course.find(root)
 

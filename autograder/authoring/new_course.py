@@ -1,7 +1,9 @@
 """Makes a course from the template that the package carries."""
 
+import re
 import secrets
 import shutil
+import sys
 from pathlib import Path
 
 import autograder
@@ -9,10 +11,14 @@ from autograder.authoring.build import build
 from autograder.course import CONFIG_FILE, Course
 from autograder.errors import UserError
 from autograder.i18n import LOCALE
+from autograder.sandbox.scratch import remove
 from autograder.translation.catalogues import course_translations
 from autograder.translation.course import translate_course
 
-_STUDENT_DATA = "submitted autograded feedback reports exchange backups attempts gradebook.db*"
+_IGNORED = """
+    .venv/ __pycache__/ .ipynb_checkpoints/ /.autograder.lock /gradebook.db* /attempts/ /autograded/
+    /backups/ /deadlines/ /exchange/ /feedback/ /gradescope/ /imports/ /reports/ /submitted/
+"""
 
 
 def template_folder() -> Path:
@@ -24,8 +30,10 @@ def template_folder() -> Path:
 def init_course(folder: Path, language: str = "en") -> Course:
     folder = folder.resolve()
     existed = folder.exists()
-    if existed and (not folder.is_dir() or any(folder.iterdir())):
+    if existed and (not folder.is_dir() or any(_own_entries(folder))):
         raise UserError(f"{folder} is already in use. Choose a new or empty folder.")
+    if re.search(r"[][*?]", str(folder)):
+        raise UserError(f"nbgrader cannot find files under {folder}. Choose a path without []*?.")
     try:
         _copy_template(folder, language)
         if language != "en":
@@ -34,9 +42,8 @@ def init_course(folder: Path, language: str = "en") -> Course:
         for assignment in course.assignments():
             build(course, assignment, verify=False)
     except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        if existed:
-            folder.mkdir(exist_ok=True)
+        for entry in _own_entries(folder) if existed else [folder]:
+            remove(entry)
         raise
     return course
 
@@ -46,6 +53,11 @@ def link_checklist(source: Path) -> None:
     link = source / "checklist.py"
     link.unlink(missing_ok=True)
     link.symlink_to(Path("..", link.name))
+
+
+def _own_entries(folder: Path) -> list[Path]:
+    """A course may be made around the environment that runs it."""
+    return [entry for entry in folder.iterdir() if entry != Path(sys.prefix).resolve()]
 
 
 def _copy_template(folder: Path, language: str) -> None:
@@ -58,11 +70,7 @@ def _copy_template(folder: Path, language: str) -> None:
     for copy in folder.glob("source/*/checklist.py"):
         link_checklist(copy.parent)
     shutil.copyfile(template / "conftest.py", folder / "conftest.py")
-    config = (
-        (template / CONFIG_FILE).read_text().replace('language = "en"', f'language = "{language}"')
-    )
-    (folder / CONFIG_FILE).write_text(config)
+    config = (template / CONFIG_FILE).read_text()
+    (folder / CONFIG_FILE).write_text(config.replace('"en"', f'"{language}"'))
     (folder / "reference" / "secret.txt").write_text(secrets.token_hex(16) + "\n")
-    ignored_names = ["__pycache__", ".ipynb_checkpoints", ".autograder.lock"]
-    ignored_names += [f"/{name}" for name in _STUDENT_DATA.split()]
-    (folder / ".gitignore").write_text("\n".join(ignored_names) + "\n")
+    (folder / ".gitignore").write_text("\n".join(_IGNORED.split()) + "\n")

@@ -7,6 +7,7 @@ import socket
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any, Literal
 
@@ -115,12 +116,13 @@ class Worker:
         if not self.alive:
             return 0
         self.alive = False
+        with suppress(OSError):
+            os.killpg(self._pid, signal.SIGKILL)
+        # The channel closes once the worker's memory is freed. Waiting here, rather than in the
+        # template, keeps the other examiners from queuing behind that.
+        wait([self._channel], TICK)
         try:
             return self._sandbox.ask_template(KILL)
-        except SandboxBroken:
-            with suppress(OSError):
-                os.killpg(self._pid, signal.SIGKILL)
-            raise
         finally:
             self._channel.close()
             for gate in self._gates:

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import sys
 import traceback
 import warnings
 from collections.abc import Callable, Sequence
@@ -12,9 +13,15 @@ Answer = Callable[..., Any]
 # A check's docstring is the claim that the student reads. It fails by `assert ..., hint`.
 Check = Callable[[Answer], None]
 
+SOLVERS = ("sklearn.linear_model", "sklearn.svm", "scipy.optimize", "cvxpy")
+
 
 class SelfCheckFailed(Exception):
     """Tells nbgrader that the exercise is not finished."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Jupyter shows this in place of a traceback."""
+        return [str(self)]
 
 
 class _NoResult(Exception):
@@ -43,6 +50,19 @@ def run(answer: Answer, checks: Sequence[Check]) -> None:
     print("\n".join(lines))
     if mode == "validate" and not passed:
         raise SelfCheckFailed("\n".join(lines))
+
+
+def expect_no_solver(call: Callable[[], object]) -> None:
+    """Fail if `call` runs a library's solver."""
+    call()  # Gets any imports out of the way: importing a solver is not calling it.
+    modules, previous = set(), sys.getprofile()
+    sys.setprofile(lambda frame, *_: modules.add(str(frame.f_globals.get("__name__"))))
+    try:
+        call()
+    finally:
+        sys.setprofile(previous)
+    used = [name for name in SOLVERS if any(module.startswith(name) for module in modules)]
+    assert not used, f"Your function ran code from {', '.join(used)}. That earns no points."
 
 
 def _hint(check: Check, answer: Answer) -> str | None:

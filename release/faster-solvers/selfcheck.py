@@ -1,7 +1,5 @@
 """Self-checks for the three exercises. Passing them is a good sign, not a mark."""
 
-import sys
-
 import checklist
 import numpy as np
 
@@ -12,25 +10,15 @@ B = np.array([4.0, -2.0, 3.0, 1.0])
 SLOW = np.array([[1.0, 1.002], [1.0, 0.998], [-2.0, -1.998], [-2.0, -2.002]])
 SLOW_B = np.array([1.0, -1.0, 1.0, -1.0])
 
-SOLVERS = ("sklearn.linear_model", "sklearn.svm", "scipy.optimize", "cvxpy")
-
 
 def _copies(arguments):
     return [np.copy(value) if isinstance(value, np.ndarray) else value for value in arguments]
 
 
 def _expect_the_rules(answer, *arguments):
-    # The first call also gets any imports out of the way: importing a solver is not calling it.
     answer(*(given := _copies(arguments)))
     assert all(map(np.array_equal, given, arguments)), "An argument has changed. Work on a copy."
-    modules, previous = set(), sys.getprofile()
-    sys.setprofile(lambda frame, *_: modules.add(str(frame.f_globals.get("__name__"))))
-    try:
-        answer(*given)
-    finally:
-        sys.setprofile(previous)
-    used = [name for name in SOLVERS if any(module.startswith(name) for module in modules)]
-    assert not used, f"Your function ran code from {', '.join(used)}. That earns no points."
+    checklist.expect_no_solver(lambda: answer(*given))
 
 
 def _solve(answer, *arguments, **options):

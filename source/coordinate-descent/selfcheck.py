@@ -1,7 +1,5 @@
 """Self-checks for the three exercises. Passing them is a good sign, not a mark."""
 
-import sys
-
 import checklist
 import numpy as np
 from scipy.optimize import approx_fprime
@@ -16,8 +14,6 @@ SLOW_Y = np.array([1.0, 0.0, 1.0, 0.0])
 SLOW_B = 2 * SLOW_Y - 1
 # Two equal columns, between which a squared penalty shares the weight equally.
 TWINS = np.array([[100.0, 100.0], [200.0, 200.0], [-100.0, -100.0], [50.0, 50.0]])
-
-SOLVERS = ("sklearn.linear_model", "sklearn.svm", "scipy.optimize", "cvxpy")
 
 
 def _copies(arguments):
@@ -73,16 +69,7 @@ def _expect_unchanged(answer, *arguments):
 
 
 def _expect_no_solver(answer, *arguments):
-    # The first call gets any imports out of the way: importing a solver is not calling it.
-    answer(*_copies(arguments))
-    modules, previous = set(), sys.getprofile()
-    sys.setprofile(lambda frame, *_: modules.add(str(frame.f_globals.get("__name__"))))
-    try:
-        answer(*_copies(arguments))
-    finally:
-        sys.setprofile(previous)
-    used = [name for name in SOLVERS if any(module.startswith(name) for module in modules)]
-    assert not used, f"Your function ran code from {', '.join(used)}. That earns no points."
+    checklist.expect_no_solver(lambda: answer(*_copies(arguments)))
 
 
 def _logistic_step(answer):
