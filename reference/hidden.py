@@ -2,9 +2,14 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
+
+T = TypeVar("T")
+_ATTEMPTS = 20_000
 
 
 def hidden_rng(label: str) -> np.random.Generator:
@@ -15,3 +20,13 @@ def hidden_rng(label: str) -> np.random.Generator:
     )
     digest = hashlib.sha256(f"{secret.strip()}/{label}".encode()).digest()
     return np.random.default_rng(int.from_bytes(digest))
+
+
+def draw_until(
+    rng: np.random.Generator, draw: Callable[[np.random.Generator], T], suits: Callable[[T], object]
+) -> T:
+    """The first instance that `suits`, so that a check can do its job whatever the secret."""
+    for _ in range(_ATTEMPTS):
+        if suits(instance := draw(rng)):
+            return instance
+    raise RuntimeError(f"None of {_ATTEMPTS} draws suits {suits.__qualname__}.")

@@ -50,7 +50,7 @@ def _known(path: Path, heading: str, code: str) -> KnownAnswer:
         tree = ast.parse(code)
     except SyntaxError as error:
         raise UserError(f"In {path}, the answer {name} is not valid Python: {error}.") from None
-    sentence = " ".join((ast.get_docstring(tree) or "").split())
+    sentence = re.sub(r"\s+", " ", ast.get_docstring(tree) or "", flags=re.ASCII).strip()
     if sentence:
         code = "\n".join(code.split("\n")[tree.body[0].end_lineno :])
     if verdict == "right":

@@ -99,7 +99,7 @@ def _result(item: pytest.Function, error: BaseException | None, expect: Expect) 
         fault = "value"
     elif error:
         raise CheckFault(f"The hidden check {item.name} raised {error!r}.") from error
-    title = " ".join((inspect.getdoc(item.function) or item.name).split("\n\n")[0].split())
+    title = (inspect.getdoc(item.function) or item.name).split("\n\n")[0].replace("\n", " ")
     for name, value in getattr(getattr(item, "callspec", None), "params", {}).items():
         title = title.replace(f"{{{name}}}", str(value)) if f"{{{name}}}" in title else title
     weight = item.get_closest_marker("weight")

@@ -22,7 +22,6 @@ TOO_SUBTLE = {
     ("logistic_cd", "stops-when-the-objective-rises"),
     ("logistic_cd", "scores-clipped-at-ten"),
     ("logistic_cd", "floor-on-the-weights"),
-    ("elastic_net_cd", "padded-denominator"),
     ("elastic_net_cd", "frozen-support"),
     ("elastic_net_cd", "stops-without-the-l1-term"),
     ("warm_start_epochs", "starts-from-cold-solutions"),

@@ -12,20 +12,15 @@ from reference.assignments.coordinate_descent.claims import (
     stop_limit,
 )
 from reference.assignments.coordinate_descent.descents import PERMITTED_TOL, Descent
-from reference.hidden import hidden_rng
+from reference.hidden import draw_until, hidden_rng
 
 T = TypeVar("T")
-_ATTEMPTS = 20_000
 
 
-def draw_until(
+def hidden_instance(
     label: str, draw: Callable[[np.random.Generator], T], suits: Callable[[T], object]
 ) -> T:
-    rng = hidden_rng(f"coordinate-descent/{label}")
-    for _ in range(_ATTEMPTS):
-        if suits(instance := draw(rng)):
-            return instance
-    raise RuntimeError(f"None of {_ATTEMPTS} draws suits the hidden instance {label!r}.")
+    return draw_until(hidden_rng(f"coordinate-descent/{label}"), draw, suits)
 
 
 def design(rng: np.random.Generator, n: int, p: int, correlation: float = 0.0) -> np.ndarray:

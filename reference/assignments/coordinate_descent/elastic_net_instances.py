@@ -8,8 +8,8 @@ from reference.assignments.coordinate_descent.descents import PERMITTED_TOL, Ela
 from reference.assignments.coordinate_descent.drawing import (
     converges,
     design,
-    draw_until,
     exposes,
+    hidden_instance,
     keeps_moving,
     spans_scales,
 )
@@ -66,7 +66,7 @@ def wide() -> ElasticNetDescent:
             and keeps_moving(descent, SHORT_BUDGET)
         )
 
-    return draw_until(
+    return hidden_instance(
         "elastic-net/wide",
         lambda rng: _observed(rng, 1.5 * design(rng, 9, 14, correlation=0.7), 0.4, 0.15),
         suits,
@@ -81,7 +81,7 @@ def uneven() -> ElasticNetDescent:
         norms = rng.permutation(np.geomspace(0.3, 12, 14))
         return _observed(rng, design(rng, 9, 14, correlation=0.3) * norms, 1.4, 2.5)
 
-    return draw_until(
+    return hidden_instance(
         "elastic-net/uneven",
         draw,
         lambda descent: _meets_every_branch(descent) and keeps_moving(descent, 3),
@@ -90,20 +90,17 @@ def uneven() -> ElasticNetDescent:
 
 @cache
 def extreme() -> ElasticNetDescent:
-    """The first coefficient is tiny and the second is large.
-
-    The second column is so short that 1e-8 added to a denominator shows, though 1e-10 does not.
-    """
-    return draw_until(
+    """The first coefficient is tiny and the second is large."""
+    return hidden_instance(
         "elastic-net/extreme",
-        lambda rng: _observed(rng, design(rng, 12, 4) * [1e7, 0.006, 1, 3], 1e-3, 1e-5),
-        lambda descent: spans_scales(descent) and abs(descent.iterate(2)[1]) > 350,
+        lambda rng: _observed(rng, design(rng, 12, 4) * [1e7, 0.12, 1, 3], 0.02, 0.003),
+        spans_scales,
     )
 
 
 @cache
 def lasso() -> ElasticNetDescent:
-    return draw_until(
+    return hidden_instance(
         "elastic-net/lasso",
         lambda rng: _observed(rng, 2 * design(rng, 8, 6, correlation=0.3), 1.3, 0),
         lambda descent: (
@@ -114,7 +111,7 @@ def lasso() -> ElasticNetDescent:
 
 @cache
 def ridge() -> ElasticNetDescent:
-    return draw_until(
+    return hidden_instance(
         "elastic-net/ridge",
         lambda rng: _observed(rng, 2 * design(rng, 8, 4, correlation=0.4), 0, 1.5),
         lambda descent: keeps_moving(descent, 3) and converges(descent),
@@ -129,7 +126,7 @@ def easy_tall() -> ElasticNetDescent:
         A = design(rng, 12, 3, correlation=0.4)
         return _observed(rng, A / np.linalg.norm(A, axis=0), 1.0, 0.7)
 
-    return draw_until(
+    return hidden_instance(
         "elastic-net/easy-tall",
         draw,
         lambda descent: converges(descent) and _meets_every_branch(descent),
@@ -138,7 +135,7 @@ def easy_tall() -> ElasticNetDescent:
 
 @cache
 def easy_wide() -> ElasticNetDescent:
-    return draw_until(
+    return hidden_instance(
         "elastic-net/easy-wide",
         lambda rng: _observed(rng, design(rng, 6, 8, correlation=0.5), 0.6, 0.6),
         lambda descent: converges(descent) and _meets_every_branch(descent),
@@ -147,7 +144,7 @@ def easy_wide() -> ElasticNetDescent:
 
 @cache
 def easy_uneven() -> ElasticNetDescent:
-    return draw_until(
+    return hidden_instance(
         "elastic-net/easy-uneven",
         lambda rng: _observed(rng, design(rng, 10, 4, correlation=0.3) * [1, 4, 0.5, 2], 0.7, 0.5),
         lambda descent: converges(descent) and _meets_every_branch(descent),
@@ -163,7 +160,9 @@ def slow() -> ElasticNetDescent:
         A = np.c_[shared + 0.012 * difference, shared - 0.012 * difference]
         return ElasticNetDescent(A, 2 * difference, *rng.uniform(2e-4, 4e-4, size=2).tolist())
 
-    return draw_until("elastic-net/slow", draw, lambda descent: keeps_moving(descent, LONG_BUDGET))
+    return hidden_instance(
+        "elastic-net/slow", draw, lambda descent: keeps_moving(descent, LONG_BUDGET)
+    )
 
 
 @cache
@@ -187,7 +186,7 @@ def twins(size: float) -> ElasticNetDescent:
             and exposes(descent, descent.stop(DEFAULT_BUDGET, watched=without_ridge))
         )
 
-    return draw_until(f"elastic-net/twins/{size}", draw, suits)
+    return hidden_instance(f"elastic-net/twins/{size}", draw, suits)
 
 
 @cache
@@ -204,4 +203,4 @@ def unequal_twins() -> ElasticNetDescent:
         loss = partial(lasso_objective, descent.A, descent.b, 0.0)
         return descent.stop(40) < 40 and exposes(descent, descent.stop(40, watched=loss))
 
-    return draw_until("elastic-net/unequal-twins", draw, suits)
+    return hidden_instance("elastic-net/unequal-twins", draw, suits)

@@ -9,8 +9,8 @@ from reference.assignments.coordinate_descent.descents import PERMITTED_TOL, Log
 from reference.assignments.coordinate_descent.drawing import (
     converges,
     design,
-    draw_until,
     exposes,
+    hidden_instance,
     keeps_moving,
     spans_scales,
 )
@@ -52,7 +52,7 @@ def probe() -> LogisticDescent:
 
 @cache
 def wide() -> LogisticDescent:
-    return draw_until(
+    return hidden_instance(
         "logistic/wide",
         lambda rng: _labelled(rng, 3 * design(rng, 9, 14, correlation=0.6), mu=0.4),
         lambda descent: keeps_moving(descent, SHORT_BUDGET) and _is_tame(descent, SHORT_BUDGET),
@@ -68,7 +68,7 @@ def uneven() -> LogisticDescent:
         descent = _labelled(rng, design(rng, 9, 14, correlation=0.3) * norms, mu=2.5)
         return LogisticDescent(descent.A, descent.y.astype(int), descent.mu)
 
-    return draw_until(
+    return hidden_instance(
         "logistic/uneven", draw, lambda descent: keeps_moving(descent, 3) and _is_tame(descent, 3)
     )
 
@@ -88,7 +88,7 @@ def extreme() -> LogisticDescent:
         saturates = abs(descent.A @ descent.iterate(1)).max() > 7
         return spans_scales(descent) and saturates and _is_tame(descent, 3)
 
-    return draw_until("logistic/extreme", draw, suits)
+    return hidden_instance("logistic/extreme", draw, suits)
 
 
 @cache
@@ -107,7 +107,7 @@ def overshooting() -> LogisticDescent:
         descends = visits[0] < 0.99 * descent.objective(descent.iterate(0))
         return np.diff(visits).max() > 0.01 and descends and _is_tame(descent, 3)
 
-    return draw_until("logistic/overshooting", draw, suits)
+    return hidden_instance("logistic/overshooting", draw, suits)
 
 
 @cache
@@ -129,7 +129,7 @@ def saturated() -> LogisticDescent:
         first, second = (-descent.A[0] @ descent.iterate(epoch) for epoch in (1, 2))
         return bool(first > 15 and second < 33)
 
-    return draw_until("logistic/saturated", draw, suits)
+    return hidden_instance("logistic/saturated", draw, suits)
 
 
 @cache
@@ -145,7 +145,7 @@ def rebounding() -> LogisticDescent:
 @cache
 def barely_penalised() -> LogisticDescent:
     """Only the loss matters, so a mistake in the penalty alone costs nothing here."""
-    return draw_until(
+    return hidden_instance(
         "logistic/barely-penalised",
         lambda rng: _labelled(rng, 6 * design(rng, 40, 3, correlation=0.4), mu=1e-9),
         lambda descent: _is_tame(descent, 25) and keeps_moving(descent, 3) and converges(descent),
@@ -154,7 +154,7 @@ def barely_penalised() -> LogisticDescent:
 
 @cache
 def easy_tall() -> LogisticDescent:
-    return draw_until(
+    return hidden_instance(
         "logistic/easy-tall",
         lambda rng: _labelled(rng, 4 * design(rng, 25, 3, correlation=0.3), mu=2.0),
         converges,
@@ -163,7 +163,7 @@ def easy_tall() -> LogisticDescent:
 
 @cache
 def easy_wide() -> LogisticDescent:
-    return draw_until(
+    return hidden_instance(
         "logistic/easy-wide",
         lambda rng: _labelled(rng, 2.5 * design(rng, 6, 8, correlation=0.7), mu=0.5),
         converges,
@@ -172,7 +172,7 @@ def easy_wide() -> LogisticDescent:
 
 @cache
 def easy_uneven() -> LogisticDescent:
-    return draw_until(
+    return hidden_instance(
         "logistic/easy-uneven",
         lambda rng: _labelled(rng, design(rng, 16, 4, correlation=0.3) * [2, 8, 1, 4], mu=0.3),
         lambda descent: converges(descent) and _is_tame(descent, 10),
@@ -197,7 +197,7 @@ def slow() -> LogisticDescent:
             and _is_tame(descent, LONG_BUDGET)
         )
 
-    return draw_until("logistic/slow", draw, suits)
+    return hidden_instance("logistic/slow", draw, suits)
 
 
 @cache
@@ -217,7 +217,7 @@ def twins() -> LogisticDescent:
             and exposes(descent, descent.stop(DEFAULT_BUDGET, watched=descent.loss))
         )
 
-    return draw_until("logistic/twins", draw, suits)
+    return hidden_instance("logistic/twins", draw, suits)
 
 
 @cache
@@ -239,4 +239,4 @@ def separable() -> LogisticDescent:
             and exposes(descent, descent.stop(stop, tol=7 * PERMITTED_TOL))
         )
 
-    return draw_until("logistic/separable", draw, suits)
+    return hidden_instance("logistic/separable", draw, suits)

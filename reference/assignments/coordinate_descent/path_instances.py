@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from reference.assignments.coordinate_descent.descents import PERMITTED_TOL
-from reference.assignments.coordinate_descent.drawing import design, draw_until
+from reference.assignments.coordinate_descent.drawing import design, hidden_instance
 from reference.problems import make_lasso_problem
 from reference.solvers.coordinate import lasso_cd
 from reference.solvers.lasso import LassoResult
@@ -100,14 +100,14 @@ def lesson() -> LassoPath:
 @cache
 def sorted_grid() -> LassoPath:
     """It starts above λ_max, where a fit still takes two epochs to find zero."""
-    return draw_until(
+    return hidden_instance(
         "path/sorted", lambda rng: _random_path(rng, 6, 9, [1.5, 0.6, 0.3, 0.15]), _is_telling
     )
 
 
 @cache
 def increasing_grid() -> LassoPath:
-    return draw_until(
+    return hidden_instance(
         "path/increasing", lambda rng: _random_path(rng, 11, 4, [0.02, 0.1, 0.4]), _is_telling
     )
 
@@ -126,20 +126,20 @@ def fine_grid() -> LassoPath:
         others = [sum(path.warm_epochs(walk)) for walk in other_walks]
         return sum(path.epochs["warm"]) not in others and _is_telling(path)
 
-    return draw_until("path/fine", draw, suits)
+    return hidden_instance("path/fine", draw, suits)
 
 
 @cache
 def repeating_grid() -> LassoPath:
     """It has the shape of `increasing_grid`, which shows up anything remembered between calls."""
-    return draw_until(
+    return hidden_instance(
         "path/repeating", lambda rng: _random_path(rng, 11, 4, [0.5, 0.1, 0.1]), _is_telling
     )
 
 
 @cache
 def single_value() -> LassoPath:
-    return draw_until(
+    return hidden_instance(
         "path/single",
         lambda rng: _random_path(rng, 5, 7, [0.2]),
         lambda path: 5 < path.epochs["cold"][0] < 30 and _is_stable(path),
@@ -155,7 +155,7 @@ def capped() -> LassoPath:
             return False
         return path.warm_epochs(path.descending[[0, 1, 1]])[-1] == CAP and _is_stable(path)
 
-    return draw_until("path/capped", lambda rng: _zigzag_path(rng, 0.02, [1.1, 1e-4]), suits)
+    return hidden_instance("path/capped", lambda rng: _zigzag_path(rng, 0.02, [1.1, 1e-4]), suits)
 
 
 @cache
@@ -169,6 +169,6 @@ def resumed() -> LassoPath:
         first, second, third = path.epochs["warm"]
         return first == CAP and 20 < second < 300 and third < second / 2 and _is_stable(path)
 
-    return draw_until(
+    return hidden_instance(
         "path/resumed", lambda rng: _zigzag_path(rng, 0.05, [3e-4, 2e-4, 1e-4]), suits
     )

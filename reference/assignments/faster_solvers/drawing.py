@@ -1,28 +1,13 @@
-"""Draws instances, again and again until one tells right answers from wrong ones."""
-
-from collections.abc import Callable
-from typing import TypeVar
+"""The random streams and the regression problems behind the instances."""
 
 import numpy as np
 
 from reference.hidden import hidden_rng
 
-T = TypeVar("T")
-_ATTEMPTS = 20_000
-
 
 def stream(label: str, fixed: bool = False) -> np.random.Generator:
     """Diagnoses use a `fixed` stream, so that the known mistakes differ whatever the secret."""
     return np.random.default_rng(0) if fixed else hidden_rng(f"faster-solvers/{label}")
-
-
-def draw_until(
-    rng: np.random.Generator, draw: Callable[[np.random.Generator], T], suits: Callable[[T], object]
-) -> T:
-    for _ in range(_ATTEMPTS):
-        if suits(instance := draw(rng)):
-            return instance
-    raise RuntimeError(f"None of {_ATTEMPTS} draws suits {suits.__qualname__}.")
 
 
 def regression(

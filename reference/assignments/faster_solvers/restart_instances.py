@@ -4,7 +4,8 @@ from functools import cache, partial
 
 import numpy as np
 
-from reference.assignments.faster_solvers.drawing import draw_until, regression, stream
+from reference.assignments.faster_solvers.drawing import regression, stream
+from reference.hidden import draw_until
 from reference.problems import make_lasso_problem
 from reference.solvers.lasso import soft_threshold
 from reference.solvers.proximal import fista

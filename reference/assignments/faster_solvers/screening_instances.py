@@ -5,8 +5,9 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from reference.assignments.faster_solvers.drawing import draw_until, regression, stream
+from reference.assignments.faster_solvers.drawing import regression, stream
 from reference.certificates import certified_solution, lasso_duality_gap
+from reference.hidden import draw_until
 from reference.problems import make_lasso_problem
 from reference.solvers.coordinate import lasso_cd
 

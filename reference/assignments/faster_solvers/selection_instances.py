@@ -6,7 +6,8 @@ from functools import cache, cached_property, partial
 
 import numpy as np
 
-from reference.assignments.faster_solvers.drawing import draw_until, stream
+from reference.assignments.faster_solvers.drawing import stream
+from reference.hidden import draw_until
 from reference.problems import make_moons_problem
 from reference.solvers.smo import rbf_kernel
 from reference.solvers.working_set import movable, select_first_order, smo_with

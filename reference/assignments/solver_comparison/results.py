@@ -85,8 +85,3 @@ def expect_measured_seconds(expect: Expect, rows: list[Any], key: str) -> None:
     expect.that(min(seconds) >= 0, message.format(key=key, seconds=min(seconds)))
     message = "The value of {key!r} is exactly {seconds:.3g} on every problem, large or small."
     expect.that(len(set(seconds)) > 1, message.format(key=key, seconds=seconds[0]))
-
-
-def expect_unchanged(expect: Expect, changed_arguments: set[str]) -> None:
-    message = "After the call, these arguments no longer held the same values: {names}."
-    expect.that(not changed_arguments, message.format(names=", ".join(sorted(changed_arguments))))

@@ -2,13 +2,13 @@
 
 import pytest
 
+from reference import rules
 from reference.assignments.solver_comparison import lasso_cases as cases
 from reference.assignments.solver_comparison.answers import normalisation_cost
 from reference.assignments.solver_comparison.results import (
     count,
     expect_excess,
     expect_objective,
-    expect_unchanged,
     figure,
     result_of,
 )
@@ -118,7 +118,7 @@ def test_excess_is_measured_from_f_star(answer, expect):
 def test_leaves_its_arguments_unchanged(answer, expect):
     """It leaves its arguments unchanged."""
     result_of(answer, cases.lesson)
-    expect_unchanged(expect, answer.changed_arguments)
+    rules.expect_unchanged_arguments(answer, expect)
 
 
 def fingerprint(answer, expect):

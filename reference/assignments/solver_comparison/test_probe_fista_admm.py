@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
+from reference import rules
 from reference.assignments.solver_comparison import probe_cases as cases
 from reference.assignments.solver_comparison.answers import probe_fista_admm
 from reference.assignments.solver_comparison.results import (
     count,
     expect_measured_seconds,
     expect_positive_seconds,
-    expect_unchanged,
     figure,
     result_of,
     rows_of,
@@ -122,7 +122,7 @@ def test_seconds_are_measured(answer, expect):
 def test_leaves_its_arguments_unchanged(answer, expect):
     """It leaves its arguments unchanged."""
     result_of(answer, cases.lesson)
-    expect_unchanged(expect, answer.changed_arguments)
+    rules.expect_unchanged_arguments(answer, expect)
 
 
 def fingerprint(answer, expect):

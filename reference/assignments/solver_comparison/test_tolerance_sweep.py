@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from reference import rules
 from reference.assignments.solver_comparison import lasso_cases as cases
 from reference.assignments.solver_comparison.answers import tolerance_sweep
 from reference.assignments.solver_comparison.results import (
@@ -14,7 +15,6 @@ from reference.assignments.solver_comparison.results import (
     expect_measured_seconds,
     expect_objective,
     expect_positive_seconds,
-    expect_unchanged,
     figure,
     result_of,
     rows_of,
@@ -156,7 +156,7 @@ def test_seconds_are_measured(answer, expect):
 def test_leaves_its_arguments_unchanged(answer, expect):
     """It leaves its arguments unchanged."""
     result_of(answer, cases.lesson)
-    expect_unchanged(expect, answer.changed_arguments)
+    rules.expect_unchanged_arguments(answer, expect)
 
 
 def fingerprint(answer, expect):

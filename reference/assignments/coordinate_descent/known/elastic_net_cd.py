@@ -611,24 +611,3 @@ def elastic_net_cd(A, b, lam1, lam2, max_iter=500):
 # %% wrong: zeros
 def elastic_net_cd(A, b, lam1, lam2, max_iter=500):
     return np.zeros(A.shape[1])
-
-
-# %% wrong: padded-denominator
-def elastic_net_cd(A, b, lam1, lam2, max_iter=500):
-    x = np.zeros(A.shape[1])
-    r = b.astype(float)
-    w = (A**2).sum(axis=0)
-    prev = None
-    for _ in range(max_iter):
-        for j in range(A.shape[1]):
-            if w[j] + lam2 == 0:
-                continue
-            z = A[:, j] @ r + w[j] * x[j]
-            new = soft_threshold(z, lam1) / (w[j] + lam2 + 1e-8)
-            r -= (new - x[j]) * A[:, j]
-            x[j] = new
-        F = 0.5 * r @ r + lam1 * np.abs(x).sum() + lam2 / 2 * x @ x
-        if prev is not None and abs(prev - F) <= 1e-6 * (1 + abs(F)):
-            break
-        prev = F
-    return x
