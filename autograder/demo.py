@@ -103,5 +103,5 @@ def _exchange(course: Course, action: str, assignment: str, student: str | None 
         coursedir=CourseDirectory(config=config),
         authenticator=Authenticator(config=config),
         config=config,
-        log=logging.Logger("exchange", logging.WARNING),
+        log=logging.Logger("exchange", logging.ERROR),
     ).start()

@@ -53,9 +53,10 @@ def autograder(*arguments, status=0):
 def run(module, *arguments, status=0, **options):
     """Run `python -m module` in a process of its own, and return its output."""
     command = [sys.executable, "-m", module, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert done.returncode == status, done.stdout + done.stderr
-    return done.stdout + done.stderr
+    options |= {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    done = subprocess.run(command, text=True, check=False, **options)
+    assert done.returncode == status, done.stdout
+    return done.stdout
 
 
 def report_of(course, student, assignment=ASSIGNMENT):
