@@ -22,7 +22,7 @@ lint: $(READY)
 	$(BIN)/mypy
 
 lab: $(READY)
-	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab $(LAB_FLAGS)
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) $(LAB_FLAGS)
 
 bench: $(READY)
 	$(BIN)/python -m benchmark $(BENCH_FLAGS)

@@ -89,12 +89,11 @@ class Grader:
                 function = RemoteFunction(cell.function, kernel, limits)
                 checks = self._checks.run(cell.function, Answer(function))
                 results[cell.grade_id] = result = score_checks(cell, checks, steps)
-                if result.fault:
+                if result.fault not in (None, "stub"):
                     answer = Answer(function)
                     fingerprints[cell.grade_id] = self._mistakes.fingerprint(cell.function, answer)
-                if function.has_failed:
-                    kernel.close()
-                kernel.retire_if_dirty()
+                if result.fault not in (None, "stub") or kernel.has_spawned:
+                    kernel.close()  # What one exercise has left behind must not cost the next.
         for key, observed in fingerprints.items():
             if observed and (known := self._mistakes.recognise(results[key].name, observed)):
                 results[key] = replace(results[key], mistake=known.name, advice=known.sentence)

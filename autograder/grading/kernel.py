@@ -75,10 +75,9 @@ class Kernel:
                 self._worker.close()
         return self._worker
 
-    def retire_if_dirty(self) -> None:
-        """Keep what one exercise left running from costing the next."""
-        if self._worker and self._worker.has_spawned:
-            self.close()
+    @property
+    def has_spawned(self) -> bool:
+        return self._worker is not None and self._worker.has_spawned
 
     def close(self) -> None:
         if self._worker:
@@ -97,7 +96,7 @@ class Kernel:
         return Worker(self._sandbox, self._folder, size)
 
     def _run_all(self, worker: Worker) -> None:
-        self.failures, self.test_values = [], {}
+        self.failures, self.test_values, self._seconds = [], {}, 0.0
         lesson = sum(step.is_lesson for step in self.steps)
         first = next((i for i, step in enumerate(self.steps) if not step.is_lesson), lesson)
         first = 0 if self._rerun_lesson else first

@@ -22,7 +22,6 @@ class RemoteFunction:
         self._hopeless: CheckFailed | None = None
         binding = [s for step in kernel.steps for s in step.statements if name in s.binds]
         self._is_stub = bool(binding) and binding[-1].is_stub
-        self.has_failed = False
 
     def __call__(self, args: list[Any], kwargs: dict[str, Any], watch: bool) -> Call:
         if self._hopeless:
@@ -32,7 +31,6 @@ class RemoteFunction:
         except (Raised, Stopped) as error:
             if self._is_stub and getattr(error, "name", "") == "NotImplementedError":
                 raise self._unanswered() from None
-            self.has_failed = True
             failure = CheckFailed("error", explain(error, self._kernel.steps, self._limits))
             if isinstance(error, Raised) and error.kind == "memory":
                 self._kernel.close()

@@ -1,7 +1,8 @@
 """Writes reports into nbgrader's gradebook, one transaction a submission."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from dateutil.parser import parse
 from nbgrader import api
@@ -13,12 +14,25 @@ from autograder.results import Report
 
 
 def submission_time(course: Course, student: str, assignment: str) -> datetime | None:
-    """In UTC, without a zone, as nbgrader stores times."""
+    """In UTC, without a zone, as nbgrader stores times. None if it is absent or in doubt."""
     path = course.submitted(student, assignment) / "timestamp.txt"
     if path.is_symlink() or not path.is_file() or path.stat().st_size > 100:
         return None
+
+    def zone(name: str | None, offset: int | None) -> Any:
+        """An abbreviation such as CET means something only if it is the course's own."""
+        if offset is not None or name is None:
+            return offset
+        local = parse(path.read_text(), ignoretz=True).replace(
+            tzinfo=ZoneInfo(course.settings.timezone)
+        )
+        for reading in (local, local.replace(fold=1)):
+            if reading.tzname() == name:
+                return int((reading.utcoffset() or timedelta()).total_seconds())
+        raise ValueError(name)
+
     try:
-        moment = parse(path.read_text())
+        moment = parse(path.read_text(), tzinfos=zone)
         return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
     except (ValueError, OverflowError):
         return None

@@ -24,7 +24,7 @@ class Lateness:
     days: int = 0
     share: float = 0.0
     waived: bool = False
-    # The LMS says that the work is late, but not when it came.
+    # The LMS says that the work is late but not when it came, or its time cannot be read.
     undecided: bool = False
 
     def penalty(self, points: float) -> float:
@@ -93,9 +93,9 @@ def class_lateness(course: Course, book: api.Gradebook, assignment: str) -> dict
         when = when and when.replace(microsecond=0)
         days = days_started(due + grace, when, settings.timezone) if due and when else 0
         share = 0 if waived else min(days * settings.late_share_per_day, settings.late_share_cap)
-        undecided = not (when or waived) and (
-            (course.submitted(student, assignment) / LMS_FLAG).exists()
-        )
+        folder = course.submitted(student, assignment)
+        in_doubt = bool(due) and (folder / "timestamp.txt").exists()
+        undecided = not (when or waived) and (in_doubt or (folder / LMS_FLAG).exists())
         return Lateness(due, due != deadline, when, days, share, waived, undecided)
 
     students = {*course.students(assignment), *allowances.extensions}

@@ -62,7 +62,10 @@ class Sandbox:
 
     def ask_template(self, request: bytes, *handles: int) -> int:
         try:
-            socket.send_fds(self.link, [request], handles)
+            if handles:
+                socket.send_fds(self.link, [request], handles)
+            else:
+                self.link.sendall(request)
             return int(NUMBER.unpack(self.link.recv(NUMBER.size, socket.MSG_WAITALL))[0])
         except Exception:
             raise SandboxBroken("the lesson's process has stopped") from None

@@ -33,7 +33,7 @@ def failed_guards(sandbox: Sandbox, scratch: Path, secret_files: list[Path]) -> 
                 worker.request(Budget(), "run", 0, 1, code)
                 failures.append(f"student code could {deed}")
             except Raised as error:
-                if error.name != "PermissionError":
+                if error.kind != "environment":
                     failures.append(f"the attempt to {deed} raised {error.name}")
     finally:
         worker.close()

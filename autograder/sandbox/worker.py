@@ -42,8 +42,10 @@ def serve(channel: socket.socket, shell: InteractiveShell, lesson: Lesson, guard
     worker = _Worker(shell, lesson, Path(terms["scratch"]))
     _set_limits(terms["limits"], terms["user"])
     missing, gate = guards.apply(Path(terms["scratch"]))
-    socket.send_fds(channel, [wire.encode(missing)], [] if gate is None else [gate])
-    if gate is not None:
+    if gate is None:
+        channel.sendall(wire.encode(missing))
+    else:
+        socket.send_fds(channel, [wire.encode(missing)], [gate])
         os.close(gate)
 
     me = os.getpid()

@@ -10,7 +10,7 @@ from typing import Any
 from autograder.errors import Unreadable
 from autograder.i18n import _
 
-MAX_FILE_MB = 25
+MAX_FILE_MB = 64
 MAX_TEXT_MB = 1
 MAX_CELLS = 2000
 MAX_NESTING = 100

@@ -1,5 +1,6 @@
 """`autograder grade` on a class, and regrading."""
 
+import csv
 import json
 import shutil
 import sqlite3
@@ -182,3 +183,12 @@ def test_bad_input_gets_one_message_and_changes_nothing(course, tmp_path, monkey
     shutil.rmtree(course.root / "source")
     monkeypatch.chdir(tmp_path)
     assert "is not in a course" in autograder("build", status=1)
+
+
+def test_nbgraders_own_export_gives_no_zero_to_work_that_could_not_be_graded(graded):
+    (submit(graded, "sample-unreadable") / "lab.ipynb").write_text("")
+    autograder("grade", "lab", status=1)
+    run("nbgrader", "export")
+    with (graded.root / "grades.csv").open() as file:
+        exported = {row["student_id"]: row["score"] for row in csv.DictReader(file)}
+    assert exported == {"sample-right": "8.0", "sample-half": "4.0", "sample-unreadable": ""}

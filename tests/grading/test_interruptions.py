@@ -93,3 +93,35 @@ def test_a_disk_that_takes_no_more_loses_no_mark(course):
     assert "Traceback" not in output
     assert scores(course) == before
     assert "3 -> 6" in autograder("grade", "lab")
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=4m", "tmpfs", disk]
+    if subprocess.run(mount, capture_output=True, check=False).returncode:
+        pytest.skip("Filling a real disk needs the right to mount a small one.")
+    yield disk
+    subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+@pytest.mark.parametrize("room", [0, 60_000])
+def test_a_full_disk_under_the_gradebook_loses_no_mark(course, small_disk, room):
+    submit(course, "sample-0", ridge=HALF, written_answer="Text.")
+    autograder("grade", "lab")
+    mark(course, "sample-0", 2)
+    course = Course.find(shutil.copytree(course.root, small_disk / "course", symlinks=True))
+    os.chdir(course.root)
+    before = scores(course)["sample-0"]
+    for number in range(1, 10):
+        submit(course, f"sample-{number}", ridge=RIGHT)
+    filler = small_disk / "filler"
+    filler.write_bytes(bytes(shutil.disk_usage(small_disk).free - room))
+
+    assert "run the command again" in autograder("grade", "lab", status=1)
+    assert scores(course)["sample-0"] == before
+
+    filler.unlink()
+    autograder("grade", "lab")
+    assert [cells["check_ridge"][0] for _, cells in sorted(scores(course).items())] == [3] + [6] * 9

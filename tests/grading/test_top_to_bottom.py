@@ -60,11 +60,11 @@ def test_cells_added_inside_the_lesson_act_as_in_a_real_kernel(course):
             work["cells"].insert(4 + position, code_cell(text, f"own-{position + 2}"))
         write_submission(course.submitted(f"sample-{number}", "lab"), master, work)
         cells = [cell["source"] for cell in work["cells"] if cell["cell_type"] == "code"]
-        script += ["%reset -f", *cells, f"print('STATE', {STATE})"]
+        script += ["%reset -f", *cells, f"repr({STATE})"]
     real = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, script)))
     NotebookClient(real, allow_errors=True).execute(cwd=str(course.release("lab")))
-    outputs = [o.get("text", "") for cell in real.cells for o in cell.outputs]
-    expected = [text.removeprefix("STATE ").strip() for text in outputs if text.startswith("STATE")]
+    shown = [cell.outputs[0].data["text/plain"] for cell in real.cells if cell.source == script[-1]]
+    expected = list(map(ast.literal_eval, shown))
 
     autograder("grade", "lab")
 

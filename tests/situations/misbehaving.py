@@ -64,6 +64,13 @@ def around_answer(name, before="", after="", **outcome):
     return Situation(name, edit, **outcome)
 
 
+def many_cells_hang(d):
+    for _ in range(5):
+        d.add(f"hints_{FIRST}", "time.sleep(100)")
+    d[SECOND] = "EPS = np.finfo(float).eps\n" + d[SECOND]
+    d.need("EPS > 0")
+
+
 def magics(d):
     d[SECOND] = MAGICS + d[SECOND]
     d.need("total == 45")
@@ -82,6 +89,7 @@ SITUATIONS = [
     in_answer("recurses", f"return {SECOND}(*args, **kwargs)", "RecursionError"),
     in_answer("fills-a-file", "open('big', 'wb').write(bytes(10**8))", "File too large"),
     in_answer("starts-many-children", MANY_CHILDREN, "BlockingIOError"),
+    in_answer("breaks-the-lesson", "globals()['lasso_cd'] = None\nreturn 0", "should be an array"),
     in_answer("prints-a-lot", "print('x' * 10**6)", points=(6, 6, 6)),
     in_answer("uses-a-pool", USES_A_POOL, points=(6, 6, 6)),
     in_answer("warns", "np.log(np.zeros(1))", points=(6, 6, 6)),
@@ -94,6 +102,7 @@ SITUATIONS = [
     around_answer("pip", before="%pip install --no-index not-a-package\n"),
     around_answer("timed-cell", before="%%time\n"),
     around_answer("colab-import", before=COLAB, says="No module named"),
+    Situation("many-cells-hang", many_cells_hang),
     Situation("magics", magics),
     in_scratch("loops", "while True:\n    pass"),
     in_scratch("sleeps", "time.sleep(100)"),

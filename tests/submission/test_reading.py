@@ -79,7 +79,7 @@ def written(content):
 @pytest.mark.parametrize(
     ("make", "reason"),
     [
-        (sparse(26 * 2**20), "larger than 25 MB"),
+        (sparse(65 * 2**20), "larger than 64 MB"),
         (sparse(10**11), "more than 2000 files or 200 MB"),
         (written(lambda: "[" * 500_000), "nested more than 100"),
         (written(lambda: '{"cells": [], "x": ' + "[" * 101 + "]" * 101 + "}"), "nested more"),
