@@ -1,5 +1,6 @@
 """The `autograder` command. Each command imports what it needs, so that `--help` is instant."""
 
+import sys
 from typing import Any
 
 import click
@@ -28,3 +29,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="lasso-lab")
 def main() -> None:
     """Build, grade and return the notebooks of an nbgrader course."""
+    # jsonschema imports this if it can, to check IRIs, which no notebook schema has. Building its
+    # grammar takes a third of each command's start-up.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
