@@ -2,7 +2,6 @@
 
 import os
 import platform
-import shutil
 import tempfile
 import time
 from importlib import import_module
@@ -14,6 +13,7 @@ import psutil
 
 from autograder.errors import UserError
 from autograder.grading.pool import available_cores
+from autograder.sandbox.scratch import remove
 from benchmark.bench import Bench, note
 
 SECTIONS = ("peers", "latency", "scale", "situations")
@@ -55,7 +55,7 @@ def main(sections: tuple[str, ...], named: tuple[str, ...], keep: bool, **option
         if keep:
             note(f"kept {scratch}")
         else:
-            shutil.rmtree(scratch, ignore_errors=True)
+            remove(scratch)
 
 
 def _hardware() -> str:

@@ -64,6 +64,8 @@ class Template:
         environment = {
             "MPLBACKEND": "agg",
             "MALLOC_ARENA_MAX": "1",
+            "PYTHONBREAKPOINT": "0",
+            "JOBLIB_MULTIPROCESSING": "0",
             "IPYTHONDIR": str(scratch / "ipython"),
             "NBGRADER_EXECUTION": "autograde",
         }

@@ -15,7 +15,8 @@ from autograder.submission.statements import parses, statements_in
 MAX_BROKEN_PIECES = 30
 MAX_PIECES_IN_A_STATEMENT = 80
 _STARTS_A_STATEMENT = re.compile(r"(?m)^(?=[^\s)\]}#])(?!(?:else|elif|except|finally)\b)")
-_CELL_MARKER = re.compile(r"In\[.*\]:|%%.*")
+_CELL_MARKER = re.compile(r"In\[.*\]:|%%.*|[+-]|\+ .*=.*")
+_BARE_STRING = re.compile(r'(?ms)^""".*?"""')
 
 
 def read_script(path: Path) -> str:
@@ -46,9 +47,11 @@ def script_cells(text: str, master: Master) -> list[Cell]:
 
 def _pieces(text: str) -> Iterator[str]:
     """Stretches that parse, and between them the smallest that do not."""
-    if parses(text):
-        yield text
-        return
+    # Colab puts Markdown in plain strings, where LaTeX such as \underline is a bad escape.
+    for whole in (text, _BARE_STRING.sub(r"r\g<0>", text)):
+        if parses(whole):
+            yield whole
+            return
     parts, start, broken = _STARTS_A_STATEMENT.split(text), 0, 0
     while start < len(parts):
         ends = range(start + 1, min(start + MAX_PIECES_IN_A_STATEMENT, len(parts)) + 1)

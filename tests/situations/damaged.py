@@ -102,9 +102,8 @@ def exported(extra=""):
 
 
 def exported_by_colab(d):
-    parts = [
-        c["source"] if c["cell_type"] == "code" else f'r"""{c["source"]}\n"""' for c in d.cells
-    ]
+    d["descent"] += r" $\underline{x}$"
+    parts = [c["source"] if c["cell_type"] == "code" else f'"""{c["source"]}\n"""' for c in d.cells]
     d.replace_file("coordinate_descent.py", "\n\n".join(parts).encode())
 
 

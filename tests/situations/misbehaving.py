@@ -28,7 +28,8 @@ def spin():
 threading.Thread(target=spin, daemon=True).start()
 """
 USES_A_POOL = """
-import multiprocessing
+import joblib, multiprocessing
+assert joblib.Parallel(2)(joblib.delayed(abs)(i) for i in [-1]) == [1]
 with multiprocessing.Pool(2) as pool:
     assert pool.map(abs, [-1, 2]) == [1, 2]
 """
