@@ -1,6 +1,7 @@
 """Turns the results of an exercise's checks into its points and its diagnosis."""
 
 import math
+from dataclasses import replace
 from typing import get_args
 
 from autograder.grading.explain import explain
@@ -14,6 +15,9 @@ from autograder.submission.statements import defines
 
 
 def score_checks(cell: MasterCell, checks: list[CheckResult], steps: list[Step]) -> ExerciseResult:
+    if stub := next((check for check in checks if check.fault == "stub"), None):
+        # A stub breaks no rule, but should not be shown as having passed anything.
+        checks = [replace(check, fault="stub", message=stub.message) for check in checks]
     share = sum(c.weight for c in checks if c.passed) / sum(c.weight for c in checks)
     share *= math.prod(c.keeps for c in checks if c.keeps is not None and not c.passed)
     code = [step.source for step in steps if _is_own(step) and defines(step.source, cell.function)]

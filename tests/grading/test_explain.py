@@ -32,6 +32,7 @@ def test_the_diagnosis_names_the_earliest_fault_and_guesses_no_cause(course):
         assert (result.fault, result.mistake) == (fault, "")
         assert words in result.diagnosis
     assert result.points == 4.5
+    assert not any(check.passed for check in report_of(course, "sample-0").exercises[0].checks)
     stored = course.report_file("sample-leaks", "lab", "lab").read_text()
     assert "raised ValueError" in stored
     assert "SHOWN3" not in stored
