@@ -7,6 +7,9 @@ from autograder.submission.align import Slot
 from autograder.submission.cells import lines_of
 from autograder.submission.statements import parses, statements_in
 
+# The most characters by which a reworded question is expected to have shrunk.
+REWORDING = 40
+
 
 def manual_answers(slots: list[Slot]) -> tuple[list[ManualAnswer], list[str]]:
     """The answers, and a note for each that was not in its cell."""
@@ -18,7 +21,7 @@ def manual_answers(slots: list[Slot]) -> tuple[list[ManualAnswer], list[str]]:
             continue
         question = given if given.role == "task" else slots[before].given
         in_cell = [_typed_in(slot) for slot in slots if slot.origin is given]
-        around = [_typed_in(slot) for slot in slots[before : before + 1] if _is_question(slot)]
+        around = [] if any(in_cell) else [_added_to_question(slots[before])]
         around += [_own_text(slot, given) for slot in slots[before:after]]
         if given.cell_type == "code" and any(in_cell):
             around = []
@@ -42,8 +45,13 @@ def manual_answers(slots: list[Slot]) -> tuple[list[ManualAnswer], list[str]]:
     return answers, notes
 
 
-def _is_question(slot: Slot) -> bool:
-    return slot.origin is not None and slot.origin.role == "text"
+def _added_to_question(slot: Slot) -> str:
+    """A question that was only reworded since the student fetched it holds no answer."""
+    if slot.cell is None or slot.origin is None or slot.origin.role != "text":
+        return ""
+    given = slot.origin.released
+    is_whole = set(lines_of(given)) <= set(lines_of(slot.cell.source))
+    return _typed_in(slot) if is_whole or len(slot.cell.source) > len(given) + REWORDING else ""
 
 
 def _typed_in(slot: Slot) -> str:

@@ -7,6 +7,7 @@ import sqlite3
 
 import pytest
 
+from autograder.sources import load_master
 from tests.kit import (
     DOUBLED,
     HALF,
@@ -132,6 +133,21 @@ def test_changed_points_and_a_new_exercise_need_only_grade(graded):
     (backup,) = (graded.root / "backups").iterdir()
     points = sqlite3.connect(backup).execute("select max_score from grade_cells").fetchall()
     assert sorted(points) == [(2,), (6,)]
+
+
+def test_a_reworded_question_is_nobodys_answer(graded):
+    question = load_master(graded, "lab", "lab").cells[-2].released
+    submit(graded, "sample-blank")
+    submit(graded, "sample-misplaced", question=f"{question}\nIt shrinks.")
+    autograder("grade", "lab")
+    assert report_of(graded, "sample-misplaced").manual[0].text == "It shrinks."
+    before = scores(graded)
+
+    edit(graded.source("lab") / "lab.ipynb", "What happens to", "What becomes of")
+    autograder("grade", "lab", "--student", "sample-blank", "--student", "sample-right")
+
+    assert scores(graded) == before
+    assert report_of(graded, "sample-right").manual[0].text == "It shrinks."
 
 
 def test_a_renamed_source_notebook_keeps_manual_marks(graded):
