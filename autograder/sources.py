@@ -15,6 +15,7 @@ from autograder.course import Course
 from autograder.errors import UserError
 from autograder.i18n import _
 from autograder.master import Master, MasterCell, Role
+from autograder.submission.statements import parses
 
 _QUIET = logging.Logger("quiet", logging.CRITICAL + 1)
 
@@ -87,6 +88,11 @@ def load_master(
     in_lesson = True
     for whole, cell in zip(full.cells, released.cells, strict=True):
         role = _role(cell, checked)
+        if role == "test" and not parses(whole.source):
+            raise UserError(
+                f"The test cell {_grade_id(cell)} of {course.source(assignment) / name}.ipynb is "
+                "not valid Python. Correct it."
+            )
         in_lesson = in_lesson and not (
             cell.cell_type == "code" and role in ("answer", "check", "test", "manual")
         )

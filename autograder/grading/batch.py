@@ -156,7 +156,7 @@ class _Batch:
             scores = [score for score in (before or {}).values() if score is not None]
             old = round(sum(scores), 2) if scores else None
             new = None if report.problem else report.points
-            if before is not None and old != new:
+            if old != new and (old is not None or previous):
                 self._summary.changes.append((student, report.notebook, old, new))
         write_atomically(path, msgspec.json.encode(report))
         self._summary.graded.add(student)

@@ -29,12 +29,15 @@ def make_brief(course: Course, master: Master, confined: bool) -> Brief:
 
 
 def _other_notebooks(course: Course, master: Master) -> list[Signature]:
-    found = []
+    """As students got them. Of a sibling that is not released yet, the source will do."""
+    siblings = course.source(master.assignment).glob("*.ipynb")
+    paths = {(master.assignment, path.stem): path for path in siblings}
     for assignment in course.assignments():
-        for name in course.notebooks(assignment):
-            if (assignment, name) != (master.assignment, master.name):
-                # A draft of another assignment must not stop this one.
-                with suppress(Unreadable):
-                    cells = read_notebook(course.source(assignment) / f"{name}.ipynb")[0]
-                    found.append(Signature.of(assignment, name, (cell.source for cell in cells)))
+        paths |= {(assignment, p.stem): p for p in course.release(assignment).glob("*.ipynb")}
+    del paths[master.assignment, master.name]
+    found = []
+    for (assignment, name), path in sorted(paths.items()):
+        with suppress(Unreadable):  # Another assignment's trouble must not stop this one.
+            cells = read_notebook(path)[0]
+            found.append(Signature.of(assignment, name, (cell.source for cell in cells)))
     return found

@@ -56,6 +56,8 @@ class Template:
         shutil.copytree(source, self.folder, ignore=shutil.ignore_patterns("*.ipynb", ".*", "__*"))
         orders = {
             "lesson": [cell.released for cell in master.having("lesson")],
+            # nbgrader lets a plain assignment show an error on purpose.
+            "may_raise": not master.functions,
             "scratch": str(scratch),
             "secrets": [str(path) for path in (*secrets, scratch, *autograder.__path__)],
             "uses_plots": any("matplotlib" in cell.released for cell in master.cells),

@@ -38,7 +38,9 @@ class _Cell:
 
 
 class Lesson:
-    def __init__(self, shell: InteractiveShell, sources: list[str]) -> None:
+    def __init__(self, shell: InteractiveShell, sources: list[str], may_raise: bool) -> None:
+        """With `may_raise`, only a missing module or file is a failure."""
+        self._fatal = (ImportError, OSError) if may_raise else (BaseException,)
         self._shell = shell
         self._names = shell.user_ns
         self._cells: list[_Cell] = []
@@ -80,10 +82,11 @@ class Lesson:
     def _record(self, source: str) -> None:
         before = dict(self._names)
         result = self._shell.run_cell(source, silent=True)
-        if error := result.error_before_exec or result.error_in_exec:
+        error = result.error_before_exec or result.error_in_exec
+        if isinstance(error, self._fatal):
             first_line = source.strip().partition("\n")[0]
             raise LessonFailed(f"the cell that starts `{first_line}` raised {error!r}")
-        python = self._shell.transform_cell(source)
+        python = "" if result.error_before_exec else self._shell.transform_cell(source)
         code = compile(python, "<lesson>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         stored = {step.argval for step in dis.get_instructions(code) if step.opname == "STORE_NAME"}
         bound = {

@@ -36,7 +36,7 @@ def main() -> None:
     shell = start_shell(orders["uses_plots"])
     sys.path.insert(0, str(Path.cwd()))
     try:
-        lesson = Lesson(shell, orders["lesson"])
+        lesson = Lesson(shell, orders["lesson"], orders["may_raise"])
     except LessonFailed as error:
         sys.exit(str(error))
     os.dup2(1, 2)

@@ -56,14 +56,15 @@ def choose(
         raise Unreadable(_("The submission holds too many notebooks. Submit only one."))
     siblings = {f"{other.name}.ipynb" for other in others if other.assignment == mine.assignment}
 
-    candidates, unreadable, foreign, has_sibling = [], [], [], False
+    candidates, unreadable, foreign = [], [], []
+    has_sibling = any(path.name in siblings for path in notebooks)
+    has_namesake = any(path.stem == master.name for path in notebooks)
     for path in notebooks:
         try:
             cells, format_notes = read_notebook(path, master.metadata["kernelspec"]["name"])
         except Unreadable as error:
             if path.name == f"{master.name}.ipynb":
                 raise
-            has_sibling |= path.name in siblings
             if path.suffix.lower() == ".ipynb" and path.name not in siblings:
                 unreadable.append(str(error))
             continue
@@ -72,13 +73,13 @@ def choose(
             candidates.append(Candidate(path, cells, _work(cells, mine), tuple(format_notes)))
         else:
             has_sibling |= owner is not None and owner.assignment == mine.assignment
-            foreign.append(_not_this_assignment(path, owner))
+            foreign.insert(0 if path.stem == master.name else len(foreign), _not_this(path, owner))
     if not any(_answers(candidate, master) for candidate in candidates):
         candidates = _scripts(files, master, mine, candidates) or candidates
 
     if unreadable and not any(candidate.work for candidate in candidates):
         raise Unreadable(unreadable[0])
-    if not candidates and has_sibling:
+    if not candidates and has_sibling and not has_namesake:
         raise NotSubmitted(_("{file} was not submitted.").format(file=f"{master.name}.ipynb"))
     if not candidates:
         raise Unreadable(foreign[0] if foreign else _no_notebook(files, listing))
@@ -95,9 +96,11 @@ def _owner(
         return mine
     lines = set(lines_of("\n".join(cell.source for cell in cells)))
 
-    def likeness(signature: Signature) -> tuple[float, bool]:
+    def likeness(signature: Signature) -> float:
         shared = len(lines & signature.lines) / max(1, len(lines | signature.lines))
-        return shared, path.stem == signature.name
+        # Between near twins, the file's name decides, and then the folder that it came in.
+        hints = (path.stem == signature.name) + (signature.assignment == mine.assignment)
+        return shared * (1 + hints / 8)
 
     best = max([mine, *others], key=likeness)
     if len(lines & best.lines) >= 0.3 * len(best.lines):
@@ -149,7 +152,7 @@ def _fullest(candidates: list[Candidate], master: Master) -> Candidate:
     raise Unreadable(reason.format(files=", ".join(c.path.name for c in ranked)))
 
 
-def _not_this_assignment(path: Path, owner: Signature | None) -> str:
+def _not_this(path: Path, owner: Signature | None) -> str:
     if owner:
         reason = _("{file} is the notebook of another assignment, {assignment}.")
         return reason.format(file=path.name, assignment=owner.assignment)

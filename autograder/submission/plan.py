@@ -110,7 +110,8 @@ def _without_stubs(steps: list[Step], master: Master, notes: list[str]) -> list[
     """Drop a stub where the student has written the function elsewhere."""
     stubs = [each for cell in master.having("answer") for each in statements_in(cell.released)]
     for name in sorted({name for stub in stubs if stub.is_stub for name in stub.binds}):
-        binding = [each for step in steps for each in step.statements if name in each.binds]
+        own = [each for step in steps if not step.is_test for each in step.statements]
+        binding = [each for each in own if name in each.binds]
         broken = any(step.syntax_error and defines(step.source, name) for step in steps)
         unwanted = {each for each in binding if each.is_stub}
         if unwanted and (broken or len(unwanted) < len(binding)):

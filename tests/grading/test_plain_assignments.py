@@ -1,11 +1,13 @@
 """nbgrader assignments that have no hidden pytest checks."""
 
 import json
+import shutil
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+from autograder.authoring.build import build
 from autograder.authoring.samples import sample_notebook, write_submission
 from autograder.sources import load_master
 from tests.kit import autograder, run, scores, snapshot
@@ -30,13 +32,14 @@ def plain(course):
     notebooks = {
         "first": [
             new_code_cell("import numpy as np"),
+            new_code_cell("1 / 0  # Shown on purpose."),
             cell(
                 "q1",
                 "def square(x):\n    ### BEGIN SOLUTION\n    return x**2\n    ### END SOLUTION",
                 solution=True,
             ),
             cell("t1", f"assert square(2) == 4\n{hidden}", 2),
-            cell("t2", "np.float64(square(-1))", 1),
+            cell("t2", "square = square\nnp.float64(square(-1))", 1),
         ],
         "second": [
             cell("q1", "### BEGIN SOLUTION\nseven = 7\n### END SOLUTION", solution=True),
@@ -63,8 +66,15 @@ def test_it_releases_with_nbgraders_own_stubs(plain):
     assert (plain.release("plain") / "data.txt").read_text() == "7"
 
 
+def test_a_test_cell_that_does_not_parse_is_never_a_score(plain):
+    hand_in(plain, "right", "first", SQUARE)
+    path = plain.source("plain") / "first.ipynb"
+    path.write_text(path.read_text().replace("== 961", "=== 961"))
+    assert "The test cell t1" in autograder("grade", "plain", status=1)
+
+
 def test_it_is_graded_by_its_test_cells_in_confinement(plain):
-    hand_in(plain, "right", "first", SQUARE, edit=lambda cells: cells.append(cells.pop(1)))
+    hand_in(plain, "right", "first", SQUARE, edit=lambda cells: cells.append(cells.pop(2)))
     (hand_in(plain, "right", "second", "seven = 7") / "data.txt").write_text("8")
     hand_in(plain, "wrong", "first", "def square(x):\n    return 2 * x", edit=list.pop)
     hand_in(plain, "untouched", "first", "")
@@ -73,8 +83,14 @@ def test_it_is_graded_by_its_test_cells_in_confinement(plain):
         plain, "peeks", "second", f"seven = int(open('{plain.source('plain')}/data.txt').read())"
     )
 
-    assert "second.ipynb was not submitted" in autograder("grade", "plain")
+    shutil.copytree(plain.source("plain"), plain.source("plain-next-year"))
+    build(plain, "plain-next-year", verify=False)
 
+    output = autograder("grade", "plain")
+
+    assert "second.ipynb was not submitted" in output
+    assert "Changed" not in output
+    assert "untouched" not in output
     points = {
         s: [cells[t][0] for t in ("t1", "t2", "t3")] for s, cells in scores(plain, "plain").items()
     }
