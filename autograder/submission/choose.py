@@ -56,7 +56,7 @@ def choose(
         raise Unreadable(_("The submission holds too many notebooks. Submit only one."))
     siblings = {f"{other.name}.ipynb" for other in others if other.assignment == mine.assignment}
 
-    candidates, unreadable, foreign = [], [], []
+    candidates, unreadable, foreign = [], [], list[str]()
     has_sibling = any(path.name in siblings for path in notebooks)
     has_namesake = any(path.stem == master.name for path in notebooks)
     for path in notebooks:

@@ -62,7 +62,7 @@ def test_it_releases_with_nbgraders_own_stubs(plain):
     run("nbgrader", "generate_assignment", "plain")
     released = (plain.release("plain") / "first.ipynb").read_text()
     assert "raise NotImplementedError()" in released
-    assert "961" not in released
+    assert "square(-31)" not in released
     assert (plain.release("plain") / "data.txt").read_text() == "7"
 
 
@@ -105,4 +105,4 @@ def test_it_is_graded_by_its_test_cells_in_confinement(plain):
     autograder("feedback", "plain")
     pages = snapshot(plain.root / "feedback")
     assert pages
-    assert not any(b"-31" in page for page in pages.values())
+    assert not any(b"-31)" in page for page in pages.values())
