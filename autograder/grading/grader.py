@@ -14,12 +14,14 @@ from autograder.grading.kernel import Kernel
 from autograder.grading.remote import RemoteFunction
 from autograder.grading.score import score_checks, score_test_cell
 from autograder.i18n import _
+from autograder.master import MasterCell
 from autograder.pages.notebook import autograded_notebook
 from autograder.results import ExerciseResult, Report
 from autograder.sandbox.client import Sandbox
 from autograder.submission.align import align
 from autograder.submission.choose import NotSubmitted
 from autograder.submission.plan import Step, has_edited_definitions, make_plan, own_code
+from autograder.submission.rebinding import without_later_code, without_shadowing
 from autograder.submission.repair import Work, read_work
 from autograder.submission.written import manual_answers
 
@@ -61,34 +63,55 @@ class Grader:
             ) from None
 
     def _mark(self, work: Work) -> tuple[list[ExerciseResult], list[str]]:
-        steps, notes = make_plan(work.slots, self._brief.master, keep_edits=False)
-        results, skipped = self._examine(steps, work.helpers)
+        master = self._brief.master
+        cells = master.having("check", "test")
+        steps, notes = make_plan(work.slots, master, keep_edits=False)
+        results, skipped = self._examine(steps, work.helpers, cells)
         notes += skipped
-        if any(result.fault for result in results) and has_edited_definitions(work.slots):
-            # The answers may rely on the student's version of the lesson, or suffer from it.
-            steps = make_plan(work.slots, self._brief.master, keep_edits=True)[0]
-            for index, other in enumerate(self._examine(steps, work.helpers)[0]):
-                if other.points > results[index].points:
-                    results[index] = other
-                    note = _("`{name}` needs your version of the given code, and was run with it.")
+
+        def try_instead(plan: list[Step], graded: list[MasterCell], note: str) -> None:
+            for key, other in self._examine(plan, work.helpers, graded)[0].items():
+                if other.points > results[key].points:
+                    results[key] = other
                     notes.append(note.format(name=other.name))
-        return results, notes
+
+        if any(result.fault for result in results.values()) and has_edited_definitions(work.slots):
+            # The answers may rely on the student's version of the lesson, or suffer from it.
+            note = _("`{name}` needs your version of the given code, and was run with it.")
+            try_instead(make_plan(work.slots, master, keep_edits=True)[0], cells, note)
+        for cell in master.having("check"):
+            key = cell.grade_id
+            if results[key].fault not in (None, "stub") and (
+                plan := without_later_code(steps, cell)
+            ):
+                note = _("`{name}` was run without the cells below it, which change what it uses.")
+                try_instead(plan, [cell], note)
+            if results[key].fault == "error" and (plan := without_shadowing(steps, cell)):
+                note = _(
+                    "Another cell replaces a function or module that `{name}` uses. The "
+                    "original was put back."
+                )
+                try_instead(plan, [cell], note)
+        return [results[cell.grade_id] for cell in cells], notes
 
     def _examine(
-        self, steps: list[Step], helpers: dict[Path, Path]
-    ) -> tuple[list[ExerciseResult], list[str]]:
-        master, limits = self._brief.master, self._brief.limits
+        self, steps: list[Step], helpers: dict[Path, Path], cells: list[MasterCell]
+    ) -> tuple[dict[str, ExerciseResult], list[str]]:
+        limits = self._brief.limits
         results: dict[str, ExerciseResult] = {}
         fingerprints: dict[str, Fingerprint | None] = {}
         with closing(self._kernel(steps, helpers)) as kernel:
             kernel.start()
             skipped = skipped_statements(kernel, limits)
-            for cell in master.having("test"):
+            for cell in (cell for cell in cells if cell.role == "test"):
                 results[cell.grade_id] = score_test_cell(cell, kernel, limits)
-            for cell in master.having("check"):
+            for cell in (cell for cell in cells if cell.role == "check"):
                 function = RemoteFunction(cell.function, kernel, limits)
                 checks = self._checks.run(cell.function, Answer(function))
                 results[cell.grade_id] = result = score_checks(cell, checks, steps)
+                if function.lacks_a_module:
+                    note = _("`{name}` imports a module that the grading machine lacks.")
+                    skipped.append(note.format(name=cell.function))
                 if result.fault not in (None, "stub"):
                     answer = Answer(function)
                     fingerprints[cell.grade_id] = self._mistakes.fingerprint(cell.function, answer)
@@ -97,7 +120,7 @@ class Grader:
         for key, observed in fingerprints.items():
             if observed and (known := self._mistakes.recognise(results[key].name, observed)):
                 results[key] = replace(results[key], mistake=known.name, advice=known.sentence)
-        return [results[cell.grade_id] for cell in master.having("check", "test")], skipped
+        return results, skipped
 
     def _kernel(self, steps: list[Step], helpers: dict[Path, Path]) -> Kernel:
         lesson = self._scratch / "lesson"

@@ -20,6 +20,7 @@ class RemoteFunction:
         self._budget = Budget()
         self._defined = False
         self._hopeless: CheckFailed | None = None
+        self.lacks_a_module = False
         binding = [s for step in kernel.steps for s in step.statements if name in s.binds]
         self._is_stub = bool(binding) and binding[-1].is_stub
 
@@ -31,6 +32,7 @@ class RemoteFunction:
         except (Raised, Stopped) as error:
             if self._is_stub and getattr(error, "name", "") == "NotImplementedError":
                 raise self._unanswered() from None
+            self.lacks_a_module |= isinstance(error, Raised) and error.name == "ModuleNotFoundError"
             failure = CheckFailed("error", explain(error, self._kernel.steps, self._limits))
             if isinstance(error, Raised) and error.kind == "memory":
                 self._kernel.close()

@@ -3,10 +3,12 @@
 import concurrent.futures
 import multiprocessing.context
 import multiprocessing.pool
+import sys
 import threading
 from importlib.util import find_spec
 from typing import Any
 
+import tqdm
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
@@ -45,6 +47,8 @@ def start_shell(uses_plots: bool) -> InteractiveShell:
     if uses_plots and find_spec("matplotlib"):
         _without_windows()
     _pools_of_threads()
+    # Students wrap loops in a progress bar, whose notebook form needs widgets.
+    sys.modules["tqdm.notebook"] = vars(tqdm)["notebook"] = tqdm
     return UnattendedShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
 
 

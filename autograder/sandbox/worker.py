@@ -28,7 +28,8 @@ from autograder.sandbox.lesson import Lesson, NeedsFullRun
 
 MB = 2**20
 # Errors that say the grading machine differs from the student's, not that the code is wrong.
-_ENVIRONMENTAL = (ImportError, OSError, EOFError, SystemExit, KeyboardInterrupt)
+# A statement that parses can still fail to compile here, as Jupyter's top-level `await` does.
+_ENVIRONMENTAL = (ImportError, OSError, EOFError, SystemExit, KeyboardInterrupt, SyntaxError)
 
 
 def serve(channel: socket.socket, shell: InteractiveShell, lesson: Lesson, guards: Guards) -> None:
@@ -132,9 +133,12 @@ def _file_name(number: int) -> str:
 
 def _describe(error: BaseException) -> dict[str, object]:
     cell = line = 0
-    for frame, number in traceback.walk_tb(error.__traceback__):
-        if frame.f_code.co_filename.startswith("<cell "):
-            cell, line = int(frame.f_code.co_filename[6:-1]), number
+    places = [(frame.f_code.co_filename, n) for frame, n in traceback.walk_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        places.append((str(error.filename), error.lineno or 0))
+    for file, number in places:
+        if file.startswith("<cell "):
+            cell, line = int(file[6:-1]), number
     traceback.clear_frames(error.__traceback__)
     kind = "code"
     if isinstance(error, NeedsFullRun):
@@ -145,7 +149,7 @@ def _describe(error: BaseException) -> dict[str, object]:
         kind = "environment"
     message = ""
     with suppress(Exception):
-        message = str(error)[:1000]
+        message = str(error.msg if isinstance(error, SyntaxError) else error)[:1000]
     name = "MemoryError" if kind == "memory" else type(error).__name__
     return {"kind": kind, "name": name, "message": message, "cell": cell, "line": line}
 

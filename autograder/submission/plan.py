@@ -11,7 +11,7 @@ from autograder.submission.statements import Statement, defines, parse_cell, sta
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """A cell to run. One that is `given` as part of the lesson has no statements of its own."""
+    """A cell to run. One that is `given` as lesson or as a check has no statements of its own."""
 
     source: str
     statements: tuple[Statement, ...]
@@ -39,9 +39,8 @@ def make_plan(slots: list[Slot], master: Master, keep_edits: bool) -> tuple[list
     for slot in slots:
         own = _own_step(slot, master, keep_edits, notes)
         given = _given_step(slot.given)
-        steps += [
-            step for step in ((own, given) if given and given.is_test else (given, own)) if step
-        ]
+        is_graded = slot.given is not None and slot.given.role in ("test", "check")
+        steps += filter(None, (own, given) if is_graded else (given, own))
     return _tests_after_answers(_without_stubs(steps, master, notes), master), notes
 
 
@@ -62,9 +61,10 @@ def own_code(source: str) -> Step:
 
 
 def _given_step(given: MasterCell | None) -> Step | None:
-    if given is None or given.role not in ("lesson", "given", "test"):
+    if given is None or given.role not in ("lesson", "given", "test", "check"):
         return None
-    return Step(given.full, () if given.role == "lesson" else statements_in(given.full), given)
+    has_statements = given.role in ("given", "test")
+    return Step(given.full, statements_in(given.full) if has_statements else (), given)
 
 
 def _own_step(slot: Slot, master: Master, keep_edits: bool, notes: list[str]) -> Step | None:

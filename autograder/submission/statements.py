@@ -38,11 +38,15 @@ class Statement:
         return isinstance(self.node, ast.Expr)
 
     @property
+    def defines_a_tool(self) -> bool:
+        return self.is_import or isinstance(self.node, _DEFINITIONS)
+
+    @property
     def only_defines(self) -> bool:
         """An import, a definition, or an assignment that calls nothing."""
         if isinstance(self.node, ast.Assign | ast.AnnAssign):
             return not any(isinstance(node, ast.Call) for node in ast.walk(self.node))
-        return self.is_import or isinstance(self.node, _DEFINITIONS)
+        return self.defines_a_tool
 
     @property
     def is_stub(self) -> bool:
@@ -67,7 +71,7 @@ def parse_cell(source: str) -> tuple[Statement, ...]:
         except (ValueError, RuntimeError, MemoryError) as error:
             raise SyntaxError(str(error)[:100] or "too complex") from None
     lines = source.encode().split(b"\n")
-    return tuple(_statement(node, lines) for node in tree.body)
+    return tuple(statement for node in tree.body for statement in _statements(node, lines))
 
 
 def statements_in(source: str) -> tuple[Statement, ...]:
@@ -98,13 +102,16 @@ def _as_python(source: str) -> str:
     return "\n" * blank + str(TransformerManager().transform_cell(source))
 
 
-def _statement(node: ast.stmt, lines: list[bytes]) -> Statement:
+def _statements(node: ast.stmt, lines: list[bytes]) -> list[Statement]:
+    if isinstance(node, ast.Import):  # One missing module must not keep out the others.
+        singles = [ast.Import([alias]) for alias in node.names]
+        return [Statement(ast.unparse(single), node.lineno, single) for single in singles]
     decorators = getattr(node, "decorator_list", [])
     first = decorators[0].lineno if decorators else node.lineno
     own = lines[first - 1 : node.end_lineno]
     own[-1] = own[-1][: node.end_col_offset]
     own[0] = own[0][node.col_offset :]
-    return Statement(b"\n".join(own).decode(), first, node)
+    return [Statement(b"\n".join(own).decode(), first, node)]
 
 
 def _shape(node: ast.AST) -> str:

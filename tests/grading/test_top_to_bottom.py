@@ -78,6 +78,38 @@ def test_cells_added_inside_the_lesson_act_as_in_a_real_kernel(course):
     assert len(set(expected)) > 12
 
 
+USES_FACTOR = "factor = [1]\n" + RIGHT.replace("mu * np", "factor[0] * mu * np")
+# The answer, a cell above it, a cell at the end of the notebook, and the fair points.
+REBOUND = [
+    (USES_FACTOR, "", "factor = [2]", 6),
+    (USES_FACTOR, "", "factor[0] = 2", 6),
+    (USES_FACTOR, "", "factor.clear()", 6),
+    (RIGHT, "", "from numpy import linalg as np", 6),
+    (RIGHT, "", "del ridge", 6),
+    (RIGHT, "", DOUBLED, 6),
+    (DOUBLED, "", RIGHT, 6),
+    (HALF, "", "np = None", 3),
+    (DOUBLED, "", "print(1)", 0),
+    (RIGHT, "len = 3", "", 6),
+    (RIGHT, "np = None", "np = 1", 6),
+    # Code that runs is taken at its word, as in a kernel.
+    (RIGHT, "def len(x):\n    return 1", "", 0),
+]
+
+
+def test_a_name_that_another_cell_rebinds_costs_nothing(course):
+    master = load_master(course, "lab", "lab")
+    for number, (answer, above, below, _) in enumerate(REBOUND):
+        work = notebook(course, ridge=answer)
+        position = [cell["id"] for cell in work["cells"]].index("ridge")
+        work["cells"].insert(position, code_cell(above, "above"))
+        work["cells"].append(code_cell(below, "below"))
+        write_submission(course.submitted(f"sample-{number}", "lab"), master, work)
+    autograder("grade", "lab")
+    marks = [report_of(course, f"sample-{n}").exercises[0].points for n in range(len(REBOUND))]
+    assert marks == [points for *_, points in REBOUND]
+
+
 def test_no_state_passes_from_one_submission_to_the_next(course):
     dirty = """
 import builtins, os, sys

@@ -33,6 +33,10 @@ assert joblib.Parallel(2)(joblib.delayed(abs)(i) for i in [-1]) == [1]
 with multiprocessing.Pool(2) as pool:
     assert pool.map(abs, [-1, 2]) == [1, 2]
 """
+SHOWS_PROGRESS = """
+import tqdm.auto, tqdm.notebook
+assert list(tqdm.auto.trange(2)) == list(tqdm.notebook.tqdm([0, 1]))
+"""
 DEEP_FOLDERS = "import os\nfor _ in range(1100):\n    os.mkdir('d')\n    os.chdir('d')"
 MAGICS = """%matplotlib widget
 %load_ext autoreload
@@ -65,6 +69,21 @@ def around_answer(name, before="", after="", **outcome):
     return Situation(name, edit, **outcome)
 
 
+def at_the_end(name, code):
+    return Situation(f"last-cell-{name}", lambda d: d.add("written_answer", code), says="below it")
+
+
+def helpers_share_a_name(d):
+    for number, name in enumerate((FIRST, SECOND)):
+        d[name] = f"def objective():\n    return {number}\n\n\n" + d[name]
+        d.start_with(f"assert objective() == {number}", name)
+
+
+def one_import_of_two_is_missing(d):
+    d[SECOND] = "import not_a_package, math\n" + d[SECOND]
+    d.need("math.pi")
+
+
 def many_cells_hang(d):
     for _ in range(5):
         d.add(f"hints_{FIRST}", "time.sleep(100)")
@@ -84,6 +103,7 @@ SITUATIONS = [
     in_answer("prints-forever", ENDLESS_OUTPUT, "processor time"),
     in_answer("allocates", "np.ones(10**12)", "MemoryError"),
     in_answer("asks-for-input", "input('lambda?')", "EOFError"),
+    in_answer("needs-a-package", "import not_a_package", "the grading machine lacks"),
     in_answer("exits", "exit()", "SystemExit"),
     in_answer("exits-hard", "import os\nos._exit(0)", "ended the Python process"),
     in_answer("segfaults", SEGFAULT, "crashed Python"),
@@ -93,6 +113,7 @@ SITUATIONS = [
     in_answer("breaks-the-lesson", "globals()['lasso_cd'] = None\nreturn 0", "should be an array"),
     in_answer("prints-a-lot", "print('x' * 10**6)", points=(6, 6, 6)),
     in_answer("uses-a-pool", USES_A_POOL, points=(6, 6, 6)),
+    in_answer("shows-progress", SHOWS_PROGRESS, points=(6, 6, 6)),
     in_answer("warns", "np.log(np.zeros(1))", points=(6, 6, 6)),
     in_answer("changes-directory", "import os\nos.chdir('/')", points=(6, 6, 6)),
     in_answer("opens-a-window", INTERACTIVE_PLOT, points=(6, 6, 6)),
@@ -103,6 +124,12 @@ SITUATIONS = [
     around_answer("pip", before="%pip install --no-index not-a-package\n"),
     around_answer("timed-cell", before="%%time\n"),
     around_answer("colab-import", before=COLAB, says="No module named"),
+    around_answer("awaits", before="import asyncio\nawait asyncio.sleep(0)\n", says="Line 2"),
+    Situation("helpers-share-a-name", helpers_share_a_name, says="below it"),
+    Situation("one-import-of-two-is-missing", one_import_of_two_is_missing, says="not_a_package"),
+    at_the_end("rebinds-numpy", "np = 3"),
+    at_the_end("overwrites-the-answer", f"{SECOND} = {SECOND}(A, b, lam, 1.0, 1)"),
+    in_scratch("shadows-built-ins", "range = list = [1, 2]"),
     Situation("many-cells-hang", many_cells_hang),
     Situation("magics", magics),
     in_scratch("loops", "while True:\n    pass"),
