@@ -41,7 +41,8 @@ def make_plan(slots: list[Slot], master: Master, keep_edits: bool) -> tuple[list
         given = _given_step(slot.given)
         is_graded = slot.given is not None and slot.given.role in ("test", "check")
         steps += filter(None, (own, given) if is_graded else (given, own))
-    return _tests_after_answers(_without_stubs(steps, master, notes), master), notes
+    steps = _without_self_checks(_without_stubs(steps, master, notes), master)
+    return _tests_after_answers(steps, master), notes
 
 
 def has_edited_definitions(slots: list[Slot]) -> bool:
@@ -122,6 +123,16 @@ def _without_stubs(steps: list[Step], master: Master, notes: list[str]) -> list[
                 for step in steps
             ]
     return steps
+
+
+def _without_self_checks(steps: list[Step], master: Master) -> list[Step]:
+    """A self-check raises at grading, and would end a cell that it was copied or merged into."""
+    given = [each for cell in master.having("check") for each in statements_in(cell.released)]
+    checks = {each.called for each in given} - {""}
+    return [
+        replace(step, statements=tuple(s for s in step.statements if s.called not in checks))
+        for step in steps
+    ]
 
 
 def _tests_after_answers(steps: list[Step], master: Master) -> list[Step]:

@@ -38,6 +38,14 @@ class Statement:
         return isinstance(self.node, ast.Expr)
 
     @property
+    def called(self) -> str:
+        """Such as `module.function`, if the statement is a call to that."""
+        match self.node:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(module), function))):
+                return f"{module}.{function}"
+        return ""
+
+    @property
     def defines_a_tool(self) -> bool:
         return self.is_import or isinstance(self.node, _DEFINITIONS)
 

@@ -40,6 +40,10 @@ def answer_in_the_check_cell(d):
     d[SECOND] = d.stubs[SECOND]
 
 
+def merged_with_the_check_above(d):
+    d[SECOND] = f"{d.remove(f'check_{FIRST}')['source']}\n\n{d[SECOND]}"
+
+
 def answer_became_markdown(d):
     cell = d.cells[d.index(SECOND)]
     cell["cell_type"] = "markdown"
@@ -155,6 +159,7 @@ SITUATIONS = [
     Situation("retyped-above", retyped(f"hints_{SECOND}"), says="stub was ignored"),
     Situation("retyped-below", retyped(f"check_{SECOND}"), says="stub was ignored"),
     Situation("answer-in-the-check-cell", answer_in_the_check_cell, says="code added to it"),
+    Situation("merged-with-the-check-above", merged_with_the_check_above),
     Situation("answer-became-markdown", answer_became_markdown, says="run as code"),
     Situation("answer-deleted", lambda d: d.remove(SECOND), (6, 0, 6), "does not define"),
     Situation("check-deleted", lambda d: d.remove(f"check_{SECOND}"), says="were restored"),
