@@ -11,7 +11,7 @@ from scipy.linalg import block_diag
 from sklearn.linear_model import Lasso
 
 from reference.assignments.solver_comparison.results import Arguments
-from reference.hidden import hidden_rng
+from reference.hidden import draw_until, hidden_rng
 from reference.problems import make_lasso_problem
 
 P1_ROWS = 200
@@ -85,24 +85,29 @@ def stopped_by_max_iter() -> Arguments:
 
 def _ordinary(rng: np.random.Generator, n: int, p: int) -> tuple[np.ndarray, np.ndarray, float]:
     """Correlated columns of unequal norms, drawn until both fits have clear, unequal supports."""
-    while True:
+
+    def draw(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, float]:
         A = (rng.standard_normal((n, p)) + 0.4 * rng.standard_normal((n, 1))) / np.sqrt(n)
         A *= rng.uniform(0.7, 1.6, p)
         b = A[:, :10] @ rng.standard_normal(10) + 0.1 * rng.standard_normal(n)
         A, b = A - A.mean(axis=0), b - b.mean()
-        lam = float(0.3 * np.abs(A.T @ b).max() / n)
+        return A, b, float(0.3 * np.abs(A.T @ b).max() / n)
+
+    def suits(problem: tuple[np.ndarray, np.ndarray, float]) -> object:
+        A, b, lam = problem
         wrong, right = (
             Lasso(alpha=alpha, fit_intercept=False, tol=1e-8, max_iter=100_000).fit(A, b)
             for alpha in (lam, lam / n)
         )
         coefficients = np.concatenate([wrong.coef_, right.coef_])
-        if (
+        return (
             20 < right.n_iter_ < 400
             and wrong.coef_.min() < 0 < wrong.coef_.max()
             and np.count_nonzero(wrong.coef_) + 3 < np.count_nonzero(right.coef_)
             and np.abs(coefficients[coefficients != 0]).min() > 2e-3
-        ):
-            return A, b, lam
+        )
+
+    return draw_until(rng, draw, suits)
 
 
 def _zigzag(rng: np.random.Generator, iterations: int) -> Arguments:

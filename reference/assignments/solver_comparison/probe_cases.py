@@ -9,9 +9,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from reference.assignments.solver_comparison.answers import probe_fista_admm
 from reference.assignments.solver_comparison.results import Arguments
-from reference.hidden import hidden_rng
+from reference.hidden import draw_until, hidden_rng
 
 FISTA_CAP, ADMM_CAP = 2000, 500
 
@@ -23,21 +25,23 @@ def lesson() -> Arguments:
 @cache
 def default_seed() -> Arguments:
     """Two sizes, where a generator restarted for the second one changes both of its counts."""
-    rng = hidden_rng("solver-comparison/default-seed")
-    while True:
-        sizes = (int(rng.integers(31, 50)), int(rng.integers(50, 80)))
-        if _both_differ(_counts(sizes)[1], _counts(sizes[1:])[0]):
-            return Arguments((sizes,), {})
+    sizes = draw_until(
+        hidden_rng("solver-comparison/default-seed"),
+        lambda rng: (int(rng.integers(31, 50)), int(rng.integers(50, 80))),
+        lambda sizes: _both_differ(_counts(sizes)[1], _counts(sizes[1:])[0]),
+    )
+    return Arguments((sizes,), {})
 
 
 @cache
 def default_sizes() -> Arguments:
     """With few rows and much noise the solution is zero, and FISTA stops at once."""
-    rng = hidden_rng("solver-comparison/default-sizes")
-    while True:
-        named = {"n": 8, "k": 10, "noise_level": 2.0, "seed": int(rng.integers(100, 10**6))}
-        if all(fista == 1 for fista, _ in _counts(**named)):
-            return Arguments((), named)
+    named = draw_until(
+        hidden_rng("solver-comparison/default-sizes"),
+        lambda rng: {"n": 8, "k": 10, "noise_level": 2.0, "seed": _seed(rng)},
+        lambda named: all(fista == 1 for fista, _ in _counts(**named)),
+    )
+    return Arguments((), named)
 
 
 @cache
@@ -58,39 +62,44 @@ def other_noise_level() -> Arguments:
 @cache
 def all_arguments() -> Arguments:
     """No default is left, and the sizes are a list in no order, with a repeat."""
-    rng = hidden_rng("solver-comparison/all-arguments")
-    while True:
+
+    def draw(rng: np.random.Generator) -> tuple[Any, ...]:
         small, large = int(rng.integers(31, 38)), int(rng.integers(50, 60))
-        n, k, seed = (
-            int(rng.integers(42, 50)),
-            int(rng.integers(7, 12)),
-            int(rng.integers(100, 10**6)),
-        )
-        positional = ([large, small, large], n, k, int(rng.integers(6, 10)) / 100, seed)
+        n, k, seed = int(rng.integers(42, 50)), int(rng.integers(7, 12)), _seed(rng)
+        return [large, small, large], n, k, int(rng.integers(6, 10)) / 100, seed
+
+    def suits(positional: tuple[Any, ...]) -> bool:
         first, _, repeat = counts = _counts(*positional)
-        if _both_differ(first, repeat) and all(50 < fista < 300 for fista, _ in counts):
-            return Arguments(positional, {})
+        return _both_differ(first, repeat) and all(50 < fista < 300 for fista, _ in counts)
+
+    return Arguments(draw_until(hidden_rng("solver-comparison/all-arguments"), draw, suits), {})
 
 
 @cache
 def capped() -> Arguments:
     """Both solvers run out of iterations."""
-    rng = hidden_rng("solver-comparison/capped")
-    while True:
-        seed = int(rng.integers(100, 10**6))
-        named = {"p_list": (90,), "n": 12, "k": 8, "noise_level": 5e-4, "seed": seed}
-        if _counts(**named) == [(FISTA_CAP, ADMM_CAP)]:
-            return Arguments((), named)
+    named = draw_until(
+        hidden_rng("solver-comparison/capped"),
+        lambda rng: {"p_list": (90,), "n": 12, "k": 8, "noise_level": 5e-4, "seed": _seed(rng)},
+        lambda named: _counts(**named) == [(FISTA_CAP, ADMM_CAP)],
+    )
+    return Arguments((), named)
 
 
 def _one_argument(name: str, value_for: Callable[[int], float]) -> Arguments:
     """One size, where both counts change if this argument is left at its default."""
-    rng = hidden_rng(f"solver-comparison/{name}")
-    while True:
-        size = int(rng.integers(31, 60))
-        named = {name: value_for(size)}
-        if _both_differ(_counts([size], **named)[0], _counts([size])[0]):
-            return Arguments(([size],), named)
+    size = draw_until(
+        hidden_rng(f"solver-comparison/{name}"),
+        lambda rng: int(rng.integers(31, 60)),
+        lambda size: _both_differ(
+            _counts([size], **{name: value_for(size)})[0], _counts([size])[0]
+        ),
+    )
+    return Arguments(([size],), {name: value_for(size)})
+
+
+def _seed(rng: np.random.Generator) -> int:
+    return int(rng.integers(100, 10**6))
 
 
 def _counts(*positional: Any, **named: Any) -> list[tuple[int, int]]:
