@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from copy import deepcopy
 from pathlib import Path
 
 import nbformat
@@ -23,7 +24,7 @@ def build(course: Course, assignment: str, verify: bool = True, record: bool = T
     """Returns what to tell the instructor. `record` enters the assignment in the gradebook."""
     folder = course.source(assignment)
     stored = {name: read_source(folder / f"{name}.ipynb") for name in course.notebooks(assignment)}
-    sources = {name: read_source(folder / f"{name}.ipynb") for name in stored}
+    sources = deepcopy(stored)
     notes = [note for source in sources.values() for note in refresh_notebook(source, course.root)]
     masters = [load_master(course, assignment, name, source) for name, source in sources.items()]
 

@@ -37,10 +37,9 @@ def build(assignment: str | None) -> None:
 
     course = Course.find()
     names = [course.require(assignment)] if assignment else course.assignments()
+    # A broken notebook stops the command before it changes anything.
     for name in names:
-        load_masters(
-            course, name
-        )  # A broken notebook stops the command before it changes anything.
+        load_masters(course, name)
     for name in names:
         click.echo("\n".join(build(course, name)))
 

@@ -4,11 +4,10 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
+from autograder.bookkeeping import BOOKKEEPING
 from autograder.course import Course
 from autograder.errors import Unreadable
-from autograder.results import load_report
 from autograder.submission.cells import MAX_FILE_MB
-from autograder.submission.choose import BOOKKEEPING
 from autograder.submission.folder import list_folder
 
 
@@ -35,18 +34,6 @@ def submission_stamp(folder: Path, assignment: str) -> str:
     except (Unreadable, PermissionError) as reason:
         work = _digest([], folder, str(reason))
     return f"{assignment}:{work}"
-
-
-def outdated(course: Course, assignment: str) -> set[str]:
-    """The students whose work has no report, or one that the next `grade` will replace."""
-    common, notebooks = assignment_stamp(course, assignment), course.notebooks(assignment)
-    stale = set()
-    for student in course.students(assignment):
-        stamp = submission_stamp(course.submitted(student, assignment), common)
-        reports = [load_report(course.report_file(student, assignment, n)) for n in notebooks]
-        if any(report is None or report.stamp != stamp for report in reports):
-            stale.add(student)
-    return stale
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -8,6 +8,7 @@ from autograder.course import Course
 from autograder.errors import UserError
 from autograder.files import write_atomically
 from autograder.lms.people import People
+from autograder.pages.wording import count
 
 
 def write_moodle_zip(course: Course, assignment: str, output: Path) -> list[str]:
@@ -37,4 +38,4 @@ def write_moodle_zip(course: Course, assignment: str, output: Path) -> list[str]
             "`autograder grade` and `autograder feedback`."
         )
     write_atomically(output, content.getvalue())
-    return [f"{output} holds the feedback of {served} student{'s' * (served != 1)}.", *notes]
+    return [f"{output} holds the feedback of {count(served, 'student')}.", *notes]

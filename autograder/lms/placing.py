@@ -9,11 +9,12 @@ from pathlib import Path
 
 from nbgrader import api
 
+from autograder.bookkeeping import LATE_FLAG, TIMESTAMP
 from autograder.course import Course
 from autograder.files import write_atomically
 from autograder.lms.ledger import Ledger, Placement, attempts_folder, digest, keep
 from autograder.lms.people import People, Person
-from autograder.lms.unpack import LATE_FLAG, TIMESTAMP, Files
+from autograder.lms.unpack import Files
 from autograder.records.allowances import read_allowances, write_allowances
 
 

@@ -5,8 +5,8 @@ from typing import TypeVar
 
 import msgspec
 
-from autograder.errors import UserError
 from autograder.files import write_atomically
+from autograder.versioned import read_versioned
 
 FORMAT = 1
 
@@ -19,18 +19,10 @@ S = TypeVar("S", bound=Stored)
 
 
 def load(path: Path, kind: type[S]) -> S:
-    try:
-        content = path.read_bytes()
-        if msgspec.json.decode(content, type=Stored).format > FORMAT:
-            raise UserError(f"{path} was written by a newer lasso-lab. Upgrade this installation.")
-        return msgspec.json.decode(content, type=kind)
-    except FileNotFoundError:
-        return kind()
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise UserError(
-            f"{path} is damaged: {error}. Restore it from a backup, or delete it and import the "
-            "latest download again with --roster."
-        ) from None
+    remedy = (
+        "Restore it from a backup, or delete it and import the latest download again with --roster."
+    )
+    return read_versioned(path, kind, FORMAT, remedy) or kind()
 
 
 def save(path: Path, value: Stored) -> None:

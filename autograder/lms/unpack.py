@@ -4,15 +4,13 @@ import io
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from autograder.bookkeeping import BOOKKEEPING
 from autograder.lms.archive import Allowance, Member, Parts, Refused, is_work, members
 from autograder.lms.download import Upload
 
 STUDENT_MB, STUDENT_FILES = 100, 1000
 _MAX_NAME_BYTES, _MAX_PATH_BYTES = 240, 700
 
-# Graders believe these files, so none may come from a student.
-TIMESTAMP, LATE_FLAG = "timestamp.txt", "lms-late.txt"
-RESERVED = {TIMESTAMP, LATE_FLAG, "submission_secret.txt"}
 
 Files = dict[Parts, bytes]
 
@@ -38,7 +36,7 @@ class _Unpacker:
 
     def add(self, member: Member, parts: Parts, depth: int) -> None:
         name = "/".join(parts)
-        if not is_work(parts) or RESERVED & {_shortened(part).casefold() for part in parts}:
+        if not is_work(parts) or BOOKKEEPING & {_shortened(part).casefold() for part in parts}:
             return
         if member.is_link:
             self.problems.append(f"{name} is a symbolic link, and was left out")

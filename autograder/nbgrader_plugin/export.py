@@ -15,8 +15,7 @@ class ExportWithoutFalseZeros(CsvExportPlugin):
     def export(self, gradebook: Gradebook) -> None:
         course, ungraded = Course(self.config), set()
         for assignment in filter(course.students, course.assignments()):
-            with course.locked():
-                apply_penalties(course, assignment)
+            apply_penalties(course, assignment)
             marks = class_marks(course, assignment)
             ungraded |= {(assignment, mark.student) for mark in marks if mark.status == "ungraded"}
         super().export(gradebook)

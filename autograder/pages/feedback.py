@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from autograder.bookkeeping import SECRET, TIMESTAMP
 from autograder.course import Course
 from autograder.files import write_atomically
 from autograder.pages.templating import render
@@ -45,7 +46,7 @@ def _write_folder(
 ) -> list[Path]:
     submitted = course.submitted(mark.student, assignment)
     folder = course.feedback(mark.student, assignment)
-    secret = _small_text(submitted / "submission_secret.txt")
+    secret = _small_text(submitted / SECRET)
     reports = {report.notebook: report for report in mark.reports}
     pages = {name: _page(course, assignment, name, mark, reports.get(name)) for name in notebooks}
     for name in notebooks if secret else ():
@@ -58,9 +59,9 @@ def _write_folder(
             old.unlink()
     # release_feedback stops without these two. It names a page after the secret, in a folder that
     # all students can reach, so a stand-in must be impossible to guess.
-    secret = secret or _small_text(folder / "submission_secret.txt") or secrets.token_hex(32)
-    write_atomically(folder / "submission_secret.txt", secret)
-    write_atomically(folder / "timestamp.txt", _small_text(submitted / "timestamp.txt"))
+    secret = secret or _small_text(folder / SECRET) or secrets.token_hex(32)
+    write_atomically(folder / SECRET, secret)
+    write_atomically(folder / TIMESTAMP, _small_text(submitted / TIMESTAMP))
     return [folder / f"{name}.html" for name in notebooks]
 
 

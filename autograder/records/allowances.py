@@ -3,16 +3,16 @@
 The gradebook cannot hold them: it has no row for a student who has yet to submit.
 """
 
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
-from zoneinfo import ZoneInfo
 
 import msgspec
 
 from autograder.course import Course
-from autograder.errors import UserError
 from autograder.files import write_atomically
+from autograder.records.dates import to_local
+from autograder.versioned import read_versioned
 
 FORMAT = 1
 Instant = Annotated[datetime, msgspec.Meta(tz=True)]
@@ -43,18 +43,8 @@ class Allowances(msgspec.Struct):
 
 
 def read_allowances(course: Course, assignment: str) -> Allowances:
-    path = _path(course, assignment)
-    try:
-        allowances = msgspec.json.decode(path.read_bytes(), type=Allowances)
-    except FileNotFoundError:
-        return Allowances()
-    except msgspec.DecodeError as error:
-        raise UserError(
-            f"{path} is damaged: {error}. Correct it, or delete it and grant its extensions again."
-        ) from None
-    if allowances.format > FORMAT:
-        raise UserError(f"{path} was written by a newer lasso-lab. Upgrade this installation.")
-    return allowances
+    remedy = "Correct it, or delete it and grant its extensions again."
+    return read_versioned(_path(course, assignment), Allowances, FORMAT, remedy) or Allowances()
 
 
 def write_allowances(course: Course, assignment: str, allowances: Allowances) -> None:
@@ -64,11 +54,7 @@ def write_allowances(course: Course, assignment: str, allowances: Allowances) ->
 
 def to_stored(course: Course, when: datetime | None) -> datetime | None:
     """On the course's clocks, for whoever reads the file."""
-    return when and when.replace(tzinfo=UTC).astimezone(ZoneInfo(course.settings.timezone))
-
-
-def from_stored(when: datetime) -> datetime:
-    return when.astimezone(UTC).replace(tzinfo=None)
+    return when and to_local(when, course.settings.timezone)
 
 
 def _path(course: Course, assignment: str) -> Path:

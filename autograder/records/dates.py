@@ -33,19 +33,19 @@ def parse_when(text: str, timezone: str) -> datetime:
         when = datetime.fromisoformat(f"{match['date']}T{clock}{offset}")
     except ValueError as error:
         raise UserError(f"{text!r} does not exist: {error}. Correct it.") from None
-    return _utc(when if offset else _place(when, ZoneInfo(timezone)))
+    return to_utc(when if offset else _place(when, ZoneInfo(timezone)))
 
 
 def show(when: datetime, timezone: str) -> str:
     """In the course's zone, in a form that reads the same in every language."""
-    local = _local(when, timezone)
+    local = to_local(when, timezone)
     clock = f"{local:%H:%M:%S}" if local.second else f"{local:%H:%M}"
     return f"{local:%Y-%m-%d} {clock} ({timezone})"
 
 
 def add_days(when: datetime, days: int, timezone: str) -> datetime:
     """The same time on the course's clocks, so that a day may last 23 or 25 hours."""
-    return _utc(_local(when, timezone) + timedelta(days=days))
+    return to_utc(to_local(when, timezone) + timedelta(days=days))
 
 
 def days_started(start: datetime, end: datetime, timezone: str) -> int:
@@ -60,12 +60,12 @@ def days_started(start: datetime, end: datetime, timezone: str) -> int:
 
 def _place(clock: datetime, zone: ZoneInfo) -> datetime:
     first, second = (clock.replace(tzinfo=zone, fold=fold) for fold in (0, 1))
-    if _utc(first) > _utc(second):
+    if to_utc(first) > to_utc(second):
         raise UserError(
             f"{clock:%Y-%m-%d %H:%M} does not exist in {zone}: the clocks skip it when they go "
             "forward. Choose a time before or after the change."
         )
-    if _utc(first) < _utc(second):
+    if to_utc(first) < to_utc(second):
         raise UserError(
             f"{clock:%Y-%m-%d %H:%M} happens twice in {zone}, as the clocks go back. "
             f'Write "{first}" for the first time, or "{second}" for the second.'
@@ -73,9 +73,9 @@ def _place(clock: datetime, zone: ZoneInfo) -> datetime:
     return first
 
 
-def _local(when: datetime, timezone: str) -> datetime:
+def to_local(when: datetime, timezone: str) -> datetime:
     return when.replace(tzinfo=UTC).astimezone(ZoneInfo(timezone))
 
 
-def _utc(when: datetime) -> datetime:
+def to_utc(when: datetime) -> datetime:
     return when.astimezone(UTC).replace(tzinfo=None)

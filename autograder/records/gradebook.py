@@ -1,21 +1,23 @@
 """Writes reports into nbgrader's gradebook, one transaction a submission."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from dateutil.parser import parse
 from nbgrader import api
 
+from autograder.bookkeeping import TIMESTAMP
 from autograder.course import Course
 from autograder.i18n import _
+from autograder.records.dates import to_utc
 from autograder.records.structure import add_mark_rows
 from autograder.results import Report
 
 
 def submission_time(course: Course, student: str, assignment: str) -> datetime | None:
     """In UTC, without a zone, as nbgrader stores times. None if it is absent or in doubt."""
-    path = course.submitted(student, assignment) / "timestamp.txt"
+    path = course.submitted(student, assignment) / TIMESTAMP
     if path.is_symlink() or not path.is_file() or path.stat().st_size > 100:
         return None
 
@@ -33,7 +35,7 @@ def submission_time(course: Course, student: str, assignment: str) -> datetime |
 
     try:
         moment = parse(path.read_text(), tzinfos=zone)
-        return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+        return to_utc(moment) if moment.tzinfo else moment
     except (ValueError, OverflowError):
         return None
 

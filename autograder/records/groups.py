@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 
 from autograder.course import Course
-from autograder.errors import UserError
 from autograder.files import write_atomically
+from autograder.versioned import read_versioned
 
 FORMAT = 1
 
@@ -19,18 +19,9 @@ class _Groups(msgspec.Struct):
 
 def read_groups(course: Course, assignment: str) -> dict[str, str]:
     """The key of each student's group. Those who worked alone are absent."""
-    path = _path(course, assignment)
-    try:
-        stored = msgspec.json.decode(path.read_bytes(), type=_Groups)
-    except FileNotFoundError:
-        return {}
-    except msgspec.DecodeError as error:
-        raise UserError(
-            f"{path} is damaged: {error}. Delete it and run `autograder import` again."
-        ) from None
-    if stored.format > FORMAT:
-        raise UserError(f"{path} was written by a newer lasso-lab. Upgrade this installation.")
-    return stored.groups
+    remedy = "Delete it and run `autograder import` again."
+    stored = read_versioned(_path(course, assignment), _Groups, FORMAT, remedy)
+    return stored.groups if stored else {}
 
 
 def write_groups(course: Course, assignment: str, groups: Mapping[str, str]) -> None:

@@ -6,12 +6,11 @@ from datetime import datetime, timedelta
 
 from nbgrader import api
 
+from autograder.bookkeeping import LATE_FLAG, TIMESTAMP
 from autograder.course import Course
-from autograder.records.allowances import Extension, from_stored, read_allowances
-from autograder.records.dates import add_days, days_started
+from autograder.records.allowances import Extension, read_allowances
+from autograder.records.dates import add_days, days_started, to_utc
 from autograder.records.gradebook import submission_time
-
-LMS_FLAG = "lms-late.txt"
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ def submission_rows(book: api.Gradebook, assignment: str) -> dict[str, api.Submi
 def extended_deadline(course: Course, due: datetime, extension: Extension) -> datetime:
     """Never before the class's deadline, which may have moved past the extension since."""
     if extension.until:
-        return max(due, from_stored(extension.until))
+        return max(due, to_utc(extension.until))
     return add_days(due, extension.days, course.settings.timezone)
 
 
@@ -88,14 +87,14 @@ def class_lateness(course: Course, book: api.Gradebook, assignment: str) -> dict
         decision = allowances.decisions.get(student)
         if decision and decision.attempt == attempt_key(course, student, assignment):
             waived = decision.waived
-            when = from_stored(decision.submitted) if decision.submitted else when
+            when = to_utc(decision.submitted) if decision.submitted else when
         # Clocks and deadlines show whole seconds, so a fraction of one is not late.
         when = when and when.replace(microsecond=0)
         days = days_started(due + grace, when, settings.timezone) if due and when else 0
         share = 0 if waived else min(days * settings.late_share_per_day, settings.late_share_cap)
         folder = course.submitted(student, assignment)
-        in_doubt = bool(due) and (folder / "timestamp.txt").exists()
-        undecided = not (when or waived) and (in_doubt or (folder / LMS_FLAG).exists())
+        in_doubt = bool(due) and (folder / TIMESTAMP).exists()
+        undecided = not (when or waived) and (in_doubt or (folder / LATE_FLAG).exists())
         return Lateness(due, due != deadline, when, days, share, waived, undecided)
 
     students = {*course.students(assignment), *allowances.extensions}

@@ -7,7 +7,7 @@ from typing import Literal
 from nbgrader import api
 
 from autograder.course import Course
-from autograder.grading.stamps import outdated
+from autograder.grading.stamps import assignment_stamp, submission_stamp
 from autograder.master import Master, MasterCell
 from autograder.records.groups import read_groups
 from autograder.records.lateness import Lateness, class_lateness
@@ -77,7 +77,7 @@ def class_marks(course: Course, assignment: str) -> list[StudentMark]:
         scores = read_scores(book, assignment, groups)
         comments = read_comments(book, assignment, groups)
         lateness = class_lateness(course, book, assignment)
-    submitted, stale = set(course.students(assignment)), outdated(course, assignment)
+    submitted, common = set(course.students(assignment)), assignment_stamp(course, assignment)
 
     def mark(student: str) -> StudentMark:
         name, late = names.get(student) or student, lateness.get(student, Lateness())
@@ -96,7 +96,8 @@ def class_marks(course: Course, assignment: str) -> list[StudentMark]:
             return without_scores("ungraded", f"the grader failed: {fault.problem}", fault)
         if len(reports) < len(masters) or student not in scores:
             return without_scores("ungraded", "not graded yet: run `autograder grade`")
-        if student in stale:
+        stamp = submission_stamp(course.submitted(student, assignment), common)
+        if any(report.stamp != stamp for report in reports):
             return without_scores("ungraded", "work or checks changed: run `autograder grade`")
         cells = tuple(_cell(q, scores[student], comments.get(student, {})) for q in questions)
         status, reason = _standing(reports, cells, late)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.bookkeeping import BOOKKEEPING
 from autograder.errors import Unreadable
 from autograder.i18n import _
 from autograder.master import Master
@@ -13,8 +14,6 @@ from autograder.submission.script import read_script, script_cells
 from autograder.submission.statements import defines
 
 MAX_CANDIDATES = 20
-# What nbgrader and `autograder import` put beside the student's files.
-BOOKKEEPING = {"timestamp.txt", "submission_secret.txt", "lms-late.txt"}
 
 
 @dataclass(frozen=True)
