@@ -123,7 +123,8 @@ class _Family:
     def kill(self) -> None:
         """A Jupyter kernel leads a process group of its own, so one group is not enough."""
         self.sample()
-        for group in self._groups:
+        # The command's own goes first, or it may see a child die and exit as if it had finished.
+        for group in sorted(self._groups, key=lambda group: group != self.main.pid):
             with suppress(ProcessLookupError):
                 os.killpg(group, signal.SIGKILL)
 
