@@ -110,7 +110,10 @@ class Grader:
                 checks = self._checks.run(cell.function, Answer(function))
                 results[cell.grade_id] = result = score_checks(cell, checks, steps)
                 if function.lacks_a_module:
-                    note = _("`{name}` imports a module that the grading machine lacks.")
+                    note = _(
+                        "`{name}` imports a module that the grading machine lacks. Unlike a "
+                        "repair, this can cost points: tell your teaching assistant."
+                    )
                     skipped.append(note.format(name=cell.function))
                 if result.fault not in (None, "stub"):
                     answer = Answer(function)
