@@ -17,8 +17,6 @@ from typing import Self
 import click
 import psutil
 
-from autograder.sandbox.launch import FORK_SERVER
-
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 AUTOGRADER, NBGRADER = str(SCRIPTS / "autograder"), str(SCRIPTS / "nbgrader")
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
@@ -116,10 +114,9 @@ class _Family:
             with suppress(psutil.Error, ProcessLookupError):
                 groups.add(os.getpgid(process.pid))
                 memory += process.memory_full_info().pss
-                # A worker has the same command line, but leads a process group of its own.
-                if FORK_SERVER in process.cmdline() and os.getpgid(process.pid) == os.getsid(
-                    process.pid
-                ):
+                # A worker leads a process group of its own, and an examiner works among the checks.
+                is_trusted = os.getpgid(process.pid) == os.getsid(process.pid)
+                if is_trusted and "reference" not in Path(process.cwd()).parts:
                     self.server_cpu[process.pid] = sum(process.cpu_times()[:2])
         self.peak = max(self.peak, memory)
         self._groups = groups | set(filter(_has_members, self._groups))

@@ -4,7 +4,7 @@ import math
 import os
 import sys
 import traceback
-from collections.abc import Callable, Collection, Generator
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
@@ -157,14 +157,13 @@ class Checks:
         self._use(self)
         return True
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Function, call: pytest.CallInfo[None]
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> pytest.TestReport:
+        """Spares pytest a report, with its traceback, that nobody reads."""
         if call.excinfo:
             self._error = self._error or call.excinfo.value
-            call.excinfo = None  # Spares pytest the formatting of a traceback that nobody reads.
-        return (yield)
+            call.excinfo = None
+        return pytest.TestReport("", ("", None, ""), {}, "passed", None, "call")
 
 
 def _earned(results: list[CheckResult]) -> float:

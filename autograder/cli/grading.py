@@ -22,8 +22,8 @@ def grade(
 
     Exits with status 1 if any submission could not be graded.
     """
+    from autograder.grading.head_start import head_start
     from autograder.sandbox import launch
-    from autograder.workflows.head_start import head_start
 
     head_start(assignment)
     click.get_current_context().call_on_close(launch.stop_unused)

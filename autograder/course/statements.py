@@ -130,7 +130,8 @@ def needed(names: Iterable[str], statements: list[Statement]) -> set[Statement]:
 
 def defines(source: str, name: str) -> bool:
     """Whether a cell appears to define a function, even if the cell has a syntax error."""
-    return bool(re.search(rf"(?m)^[ \t]*(def +{re.escape(name)}\b|{re.escape(name)} *=)", source))
+    start = rf"(?m)^[ \t]*(def +{re.escape(name)}\b|{re.escape(name)} *=)"
+    return name in source and bool(re.search(start, source))
 
 
 @lru_cache(maxsize=1024)

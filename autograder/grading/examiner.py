@@ -1,9 +1,11 @@
-"""A trusted process: loads the hidden checks, then grades one folder after another."""
+"""A trusted process: loads the hidden checks, then forks an examiner whenever it is asked."""
 
+import gc
 import os
 import socket
 import traceback
 import warnings
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -12,33 +14,50 @@ from autograder.grading.brief import Brief, Graded
 from autograder.grading.grader import Grader
 from autograder.i18n import use_language
 from autograder.results import Report
+from autograder.sandbox.launch import leave
 from autograder.sandbox.link import Link, SandboxBroken
 from autograder.sandbox.process import Sandbox
 from autograder.sandbox.selftest import REFUSAL, failed_guards
 
 
 def main(channel: socket.socket) -> None:
-    link = socket.socket(fileno=socket.recv_fds(channel, 1, 1)[1][0])
-    owner = Connection(channel.detach())
-    brief, scratch, tests_guards, prepares = owner.recv()
+    link = Link(socket.socket(fileno=socket.recv_fds(channel, 1, 1)[1][0]))
+    owner = Connection(os.dup(channel.fileno()))
+    brief, scratch, prepares = owner.recv()
     os.environ["AUTOGRADER_SECRET"] = brief.hidden_secret
     use_language(brief.language)
     warnings.simplefilter("ignore")
 
     def serve(checks: Checks) -> None:
-        sandbox = Sandbox(Link(link), brief.limits, brief.confined, brief.user)
+        sandbox = Sandbox(link, brief.limits, brief.confined, brief.user)
         grader = Grader(brief, checks, sandbox, scratch)
-        try:
+        with suppress(ConnectionError):
             refusal = _broken(brief, checks)
-            owner.send(refusal or (_unconfined(brief, sandbox, scratch) if tests_guards else ""))
-            if prepares and not refusal:  # Meanwhile the lesson runs, on one core.
+            if prepares and not refusal:  # Meanwhile the lesson runs, on another core.
                 grader.prepare()
-            while True:
-                owner.send(_grade(grader, brief, *owner.recv()))
-        except (EOFError, ConnectionError):
-            os._exit(0)
+            owner.send(refusal or _unconfined(brief, sandbox, scratch))
+            gc.freeze()
+            while handles := socket.recv_fds(channel, 1, 1)[1]:
+                with Connection(handles[0]) as connection:
+                    if not os.fork():
+                        channel.close()
+                        owner.close()
+                        link.renew()
+                        _examine(grader, brief, connection)
+                        os._exit(0)
+        leave()
 
     with_checks(brief.root, brief.checks, serve)
+
+
+def _examine(grader: Grader, brief: Brief, owner: Connection) -> None:
+    """Grade one folder after another."""
+    with suppress(EOFError, ConnectionError):
+        if cores := owner.recv():
+            with suppress(OSError):
+                os.sched_setaffinity(0, cores)
+        while True:
+            owner.send(_grade(grader, brief, *owner.recv()))
 
 
 def _broken(brief: Brief, checks: Checks) -> str:

@@ -48,6 +48,8 @@ class Exercises:
             with suppress(Exception):  # A fault is reported with the submission that meets it.
                 self._material(name).hidden()
                 self._material(name).examples  # noqa: B018
+        if library := vars(self).pop("_library", None):  # Forks cannot share its worker.
+            library.close()
 
     def diagnose(self, cell: MasterCell, kernel: Kernel, result: ExerciseResult) -> ExerciseResult:
         """Called once, for the run whose result stands, if an attempt has lost points in it."""

@@ -1,4 +1,4 @@
-"""Grades folders in parallel: one fork server, and one examiner for each job."""
+"""Grades folders in parallel: one fork server, and a fork of one examiner for each job."""
 
 import json
 import os
@@ -7,13 +7,14 @@ import tempfile
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 from typing import Self, cast
 
 import autograder
 from autograder.errors import UserError
 from autograder.grading.brief import Brief, Graded
+from autograder.grading.head_start import likely_libraries
 from autograder.grading.libraries import lesson_modules, needed_modules
 from autograder.results import Report
 from autograder.sandbox import launch
@@ -40,20 +41,22 @@ class Examiners:
     def __init__(self, brief: Brief, jobs: int) -> None:
         self._brief, self._jobs = brief, jobs
         self._cleanup = ExitStack()
-        self._examiners: dict[Connection, launch.Child] = {}
+        self._examiners: list[Connection] = []
 
     def __enter__(self) -> Self:
         with ExitStack() as cleanup:
-            self._server = launch.start(launch.FORK_SERVER)
+            family = launch.start(*likely_libraries(self._brief.checks))
+            self._server, self._head = family.server, family.examiner
             self._scratch = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
             cleanup.callback(remove, self._scratch)
-            cleanup.callback(self._server.stop, patience=2)
-            cleanup.callback(self._dismiss_all)
+            cleanup.callback(family.stop, patience=2)
             if self._brief.user:
                 self._scratch.chmod(0o711)
             self._instruct_server()
-            self._starting = [self._hire(tests_guards=job == 0) for job in range(self._jobs)]
-            self._give_each_a_core()
+            self._orders = cleanup.enter_context(Connection(os.dup(self._head.socket.fileno())))
+            with self._link.branch().socket as link, suppress(ConnectionError):
+                socket.send_fds(self._head.socket, [b"L"], [link.fileno()])
+                self._orders.send((self._brief, self._scratch, self._jobs > 1))
             self._cleanup = cleanup.pop_all()
         return self
 
@@ -96,10 +99,11 @@ class Examiners:
             try:
                 graded: Graded = connection.recv()
             except (EOFError, ConnectionError):
-                problem = f"The grading process died: {self._dismiss(connection)}."
+                problem = f"The grading process died: {self._head.last_words()}."
                 report = Report(self._brief.master.name, problem=problem, grader_at_fault=True)
-                graded, connection = Graded(report), self._hire()
-                self._await_checks(connection)
+                job = self._examiners.index(connection)
+                graded, connection = Graded(report), self._hire(job)
+                self._examiners[job] = connection
                 deaths[folder] += 1
                 if deaths[folder] == 1:
                     waiting.appendleft(folder)
@@ -129,41 +133,27 @@ class Examiners:
         if self._jobs > 1:
             self._link.after_lesson  # noqa: B018
 
-    def _hire(self, tests_guards: bool = False) -> Connection:
-        child = launch.start(launch.EXAMINER)
-        with self._link.branch().socket as link:
-            socket.send_fds(child.socket, [b"L"], [link.fileno()])
-        connection = Connection(os.dup(child.socket.fileno()))
-        self._examiners[connection] = child
-        connection.send((self._brief, self._scratch, tests_guards, self._jobs > 1))
-        return connection
-
-    def _give_each_a_core(self) -> None:
-        """An examiner and its worker take turns, which is quicker when no other core must wake."""
-        if len(cores := _allowed_cores()) == self._jobs:
-            for child, core in zip(self._examiners.values(), cores, strict=True):
-                with suppress(OSError):
-                    os.sched_setaffinity(child.process.pid, [core])
-
     def _await_examiners(self) -> None:
-        while self._starting:
-            self._await_checks(self._starting.pop(0))
-
-    def _await_checks(self, connection: Connection) -> None:
+        if self._examiners:
+            return
         try:
-            refusal = connection.recv()
+            refusal = self._orders.recv()
         except (EOFError, ConnectionError):
-            refusal = f"The hidden checks cannot run: {self._dismiss(connection)}."
+            refusal = f"The hidden checks cannot run: {self._head.last_words()}."
         if refusal:
             raise UserError(refusal)
+        self._examiners = [self._hire(job) for job in range(self._jobs)]
 
-    def _dismiss(self, connection: Connection) -> str:
-        child = self._examiners.pop(connection)
-        connection.close()
-        last_words = child.last_words()
-        child.stop()
-        return last_words
-
-    def _dismiss_all(self) -> None:
-        for connection in list(self._examiners):
-            self._dismiss(connection)
+    def _hire(self, job: int) -> Connection:
+        ours, theirs = Pipe()
+        cores = _allowed_cores()
+        try:
+            with theirs:
+                socket.send_fds(self._head.socket, [b"H"], [theirs.fileno()])
+            # An examiner and its worker take turns, which is quicker when no other core must wake.
+            ours.send(cores[job : job + 1] if len(cores) == self._jobs else [])
+        except ConnectionError:
+            raise UserError(
+                f"The hidden checks have stopped: {self._head.last_words()}. Run the command again."
+            ) from None
+        return self._cleanup.enter_context(ours)

@@ -55,8 +55,8 @@ def _selection(app: Any) -> Callable[[str], bool]:
 @override(AutogradeApp, "start")
 def _start_early(app: Any, stock: Method) -> None:
     """The command's process ends with the grading, so it takes `autograder grade`'s short cuts."""
+    from autograder.grading.head_start import head_start
     from autograder.sandbox import launch
-    from autograder.workflows.head_start import head_start
 
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)

@@ -13,6 +13,8 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+import numpy as np
+
 from autograder.sandbox import composites, wire
 from autograder.sandbox.observer import Observer, unobserved
 
@@ -147,13 +149,15 @@ def _forward(*args: Any, _model: Callable[..., Any], **kwargs: Any) -> Any:
     return _model(*args, **kwargs)
 
 
-def _state(argument: Any) -> bytes:
+def _state(argument: Any) -> object:
     """Equal before and after a call, unless the call changed what the argument means."""
-    match composites.kind_of(argument):
-        case "generator":
-            return b""
-        case "sparse":  # SciPy sorts and merges entries in place, as it sees fit.
-            argument = argument.tocoo(copy=True)
-            argument.sum_duplicates()
-            argument.eliminate_zeros()
+    if isinstance(argument, int | float | str | Callback | np.random.Generator):
+        return None
+    if isinstance(argument, np.ndarray) and not argument.dtype.hasobject:
+        return argument.shape, argument.tobytes()
+    if composites.kind_of(argument) == "sparse":
+        # SciPy sorts and merges entries in place, as it sees fit.
+        argument = argument.copy() if argument.format == "csr" else argument.tocoo(copy=True)
+        argument.sum_duplicates()
+        argument.eliminate_zeros()
     return wire.encode(argument)

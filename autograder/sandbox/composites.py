@@ -28,15 +28,16 @@ class Unsupported(Exception):
 
 def kind_of(value: object) -> str:
     """Of a value that is copied through its parts. Otherwise, the empty string."""
-    if type(value) is dict:
-        return ""
-    if (sparse := sys.modules.get("scipy.sparse")) and sparse.issparse(value):
+    return kind_of_class(type(value))
+
+
+def kind_of_class(kind: type) -> str:
+    sparse, pandas = sys.modules.get("scipy.sparse"), sys.modules.get("pandas")
+    if sparse and issubclass(kind, sparse.sparray | sparse.spmatrix):
         return "sparse"
-    if (pandas := sys.modules.get("pandas")) and isinstance(value, pandas.DataFrame):
-        return "frame"
-    if pandas and isinstance(value, pandas.Series):
-        return "series"
-    return "generator" if isinstance(value, np.random.Generator) else ""
+    if pandas and issubclass(kind, pandas.DataFrame | pandas.Series):
+        return "frame" if issubclass(kind, pandas.DataFrame) else "series"
+    return "generator" if issubclass(kind, np.random.Generator) else ""
 
 
 def take_apart(kind: str, value: Any) -> list[Any]:

@@ -24,8 +24,10 @@ import psutil
 from autograder.sandbox.cells import Cells
 from autograder.sandbox.errors import describe
 from autograder.sandbox.guards import Guards
+from autograder.sandbox.launch import leave
 from autograder.sandbox.lesson import run_lesson
 from autograder.sandbox.link import FORK, KILL, LESSON, LINK, NUMBER, READY, REQUEST, send
+from autograder.sandbox.memory import use_huge_pages
 from autograder.sandbox.scratch import remove
 from autograder.sandbox.stand_ins import open_no_windows, use_threads_for_pools
 from autograder.sandbox.worker import serve
@@ -109,6 +111,7 @@ class Server:
             pending.close()
             folder = Path(orders["scratch"], "lesson")
             self._faithful = run_lesson(self._cells, orders["lesson"], orders["may_raise"], folder)
+            use_huge_pages()
             self.serve(theirs)
         except SystemExit as reason:
             print(reason, file=sys.__stderr__, flush=True)
@@ -157,4 +160,4 @@ def main(owner: socket.socket) -> None:
     os.chdir(os.environ["IPYTHONDIR"])
     Server(Cells(describe), orders).serve(owner)
     remove(Path(orders["scratch"]))  # A grader that was killed cannot remove its scratch folder.
-    os._exit(0)
+    leave()

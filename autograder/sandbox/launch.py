@@ -1,17 +1,17 @@
 """Starts the grader's own processes, by exec and with a clean environment."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
 import sysconfig
 import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from typing import NoReturn
 
 from autograder.errors import UserError
-
-FORK_SERVER, EXAMINER = "autograder.sandbox.forkserver", "autograder.grading.examiner"
 
 # All other variables are dropped, since any of them may hold a secret.
 _INHERITED = (
@@ -27,30 +27,60 @@ _FIXED = {
     "PYTHONBREAKPOINT": "0",
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "MALLOC_ARENA_MAX": "1",
+    # Or each array of a megabyte takes its pages from the system anew, at twenty times the cost.
+    "MALLOC_TOP_PAD_": str(2**23),
+    "MALLOC_MMAP_THRESHOLD_": str(2**22),
     "JOBLIB_MULTIPROCESSING": "0",
     "NBGRADER_EXECUTION": "autograde",
 }
 # Collecting garbage takes a quarter of the time of loading libraries, and finds none.
 _START = """
-import contextlib, gc, importlib, socket, sys
+import contextlib, gc, importlib, os, socket, sys
+def load(libraries):
+    for library in libraries.split():
+        with contextlib.suppress(Exception):
+            importlib.import_module(library)
 gc.disable()
-module = importlib.import_module(sys.argv[1])
-for library in sys.argv[3:]:
-    with contextlib.suppress(Exception):
-        importlib.import_module(library)
+load(sys.argv[1])
+mine, other = sys.argv[2:6], sys.argv[6:]
+if not os.fork():
+    mine, other = other, mine
+os.dup2(int(mine[1]), 2)
+for handle in (mine[1], *other[:2]):
+    os.close(int(handle))
+module = importlib.import_module(mine[2])
+load(mine[3])
 gc.freeze()
 gc.set_threshold(20_000)
 gc.enable()
-module.main(socket.socket(fileno=int(sys.argv[2])))
+module.main(socket.socket(fileno=int(mine[0])))
 """
 
-_early: dict[str, "Child"] = {}
+_early: list["Family"] = []
 
 
-class Child:
-    """A module that runs in a new session. It loads its libraries, then waits for its orders."""
+class Member:
+    """One process of a family, which waits for its orders on a socket."""
 
-    def __init__(self, module: str, libraries: Sequence[str] = ()) -> None:
+    def __init__(self) -> None:
+        self.socket, self.theirs = socket.socketpair()
+        self.log = tempfile.TemporaryFile()  # noqa: SIM115
+
+    def last_words(self) -> str:
+        size = os.fstat(self.log.fileno()).st_size
+        tail = os.pread(self.log.fileno(), 4000, max(size - 4000, 0))
+        lines = tail.decode(errors="replace").strip().splitlines()
+        return lines[-1] if lines else "it stopped without a message"
+
+
+class Family:
+    """A fork server and a head examiner, in a new session.
+
+    They are one process while it loads the `shared` libraries, and part before either is told
+    anything of the course.
+    """
+
+    def __init__(self, shared: Sequence[str], for_checks: Sequence[str]) -> None:
         if sys.platform == "win32":
             raise UserError(
                 "Notebooks cannot be run by the grader on Windows itself. Install the kit inside "
@@ -59,44 +89,55 @@ class Child:
         environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         environment |= {f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD} | _FIXED
         environment["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-        self.socket, theirs = socket.socketpair()
-        self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        with theirs:
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _START, module, str(theirs.fileno()), *libraries],
+        self.server, self.examiner = Member(), Member()
+        command, handles = [sys.executable, "-P", "-c", _START, " ".join(["numpy", *shared])], []
+        with ExitStack() as theirs:
+            for member, module, libraries in (
+                (self.server, "autograder.sandbox.forkserver", ()),
+                (self.examiner, "autograder.grading.examiner", for_checks),
+            ):
+                handles += [theirs.enter_context(member.theirs).fileno(), member.log.fileno()]
+                command += [*map(str, handles[-2:]), module, " ".join(libraries)]
+            self._process = subprocess.Popen(
+                command,
                 env=environment,
-                pass_fds=[theirs.fileno()],
+                pass_fds=handles,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                stderr=self._log,
+                stderr=self.server.log,
                 start_new_session=True,
             )
 
-    def last_words(self) -> str:
-        size = os.fstat(self._log.fileno()).st_size
-        tail = os.pread(self._log.fileno(), 4000, max(size - 4000, 0))
-        lines = tail.decode(errors="replace").strip().splitlines()
-        return lines[-1] if lines else "it stopped without a message"
-
     def stop(self, patience: float = 0) -> None:
-        self.socket.close()
+        """`patience` is for the server to end its workers, which are in groups of their own."""
+        for member in (self.examiner, self.server):
+            member.socket.close()
+            member.log.close()
         with suppress(subprocess.TimeoutExpired):
-            self.process.wait(patience)
-        self.process.kill()
-        self.process.wait()
-        self._log.close()
+            self._process.wait(patience)
+        with suppress(OSError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
 
 
-def start(module: str) -> Child:
-    return _early.pop(module, None) or Child(module)
+def leave() -> NoReturn:
+    """How a member ends: after its children, and without the slow farewells of its libraries."""
+    with suppress(ChildProcessError):
+        while True:
+            os.wait()
+    os._exit(0)
 
 
-def start_early(module: str, libraries: Sequence[str]) -> None:
+def start(shared: Sequence[str], for_checks: Sequence[str]) -> Family:
+    return _early.pop() if _early else Family(shared, for_checks)
+
+
+def start_early(shared: Sequence[str], for_checks: Sequence[str]) -> None:
     """For the next `start` to find."""
-    if module not in _early:
-        _early[module] = Child(module, libraries)
+    if not _early:
+        _early.append(Family(shared, for_checks))
 
 
 def stop_unused() -> None:
     while _early:
-        _early.popitem()[1].stop()
+        _early.pop().stop()

@@ -39,6 +39,11 @@ class Link:
                 ours.shutdown(socket.SHUT_RDWR)
         return Link(ours)
 
+    def renew(self) -> None:
+        """In a fork, which would otherwise read the replies to its parent and siblings."""
+        self.socket = self.branch().socket
+        vars(self).pop("after_lesson", None)
+
     @cached_property
     def after_lesson(self) -> "Link":
         """To the server that has run the lesson, which this starts if nobody has yet."""

@@ -4,15 +4,17 @@ A message is two lengths, a JSON document, and the bytes of the arrays that the 
 Data crosses as a copy. Any other object stays where it is, and a `Reference` crosses for it.
 """
 
-import json
 import math
 import numbers
 import struct
 from collections import Counter, namedtuple
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from functools import cache, lru_cache
+from types import NoneType
 from typing import Any, Literal, NamedTuple
 
+import msgspec
 import numpy as np
 
 from autograder.sandbox import composites
@@ -21,7 +23,9 @@ HEADER = struct.Struct("!II")
 MAX_DEPTH = 12
 MAX_ITEMS = 200_000
 _MAX_EQUAL_HASHES = 64
-_DTYPES = {"b": "bool", "i": "int64", "u": "int64", "f": "float64", "c": "complex128"}
+_DTYPES = {kind: np.dtype(code) for kind, code in zip("biufc", "?qqdD", strict=True)}
+# Read from the document as they stand.
+_ATOMS = frozenset({NoneType, bool, float, str})
 
 
 class BadMessage(Exception):
@@ -62,8 +66,8 @@ def encode(
 ) -> bytes:
     """What can be neither copied nor referred to becomes `Opaque`, or raises if `strict`."""
     encoder = _Encoder(array_bytes, refer, strict)
-    document = json.dumps(encoder.plain(value, 0)).encode()
-    return HEADER.pack(len(document), len(encoder.arrays)) + document + encoder.arrays
+    document = msgspec.json.encode(encoder.plain(value, 0))
+    return b"".join([HEADER.pack(len(document), len(encoder.arrays)), document, encoder.arrays])
 
 
 def message_size(header: bytes | bytearray) -> int:
@@ -74,9 +78,28 @@ def decode(message: bytes | bytearray, resolve: Resolve | None = None) -> Any:
     try:
         end = HEADER.size + HEADER.unpack_from(message)[0]
         decoder = _Decoder(memoryview(message)[end:], resolve)
-        return decoder.value(json.loads(message[HEADER.size : end]), 0)
+        return decoder.value(msgspec.json.decode(message[HEADER.size : end]), 0)
     except Exception as error:  # NumPy, SciPy and pandas each refuse a forgery in their own way.
         raise BadMessage(type(error).__name__) from None
+
+
+@cache
+def _family(kind: type) -> str:
+    """Asked once for each class, since abstract classes are slow to answer."""
+    if composite := composites.kind_of_class(kind):
+        return composite
+    families: dict[str, Any] = {
+        "truth": bool | np.bool_,
+        "text": str,
+        "integer": numbers.Integral,
+        "real": numbers.Real,
+        "complex": numbers.Complex,
+        "opaque": Opaque,
+        "mapping": Mapping,
+        "items": Sequence | Set,
+    }
+    other = "array" if hasattr(kind, "__array__") else "object"
+    return next((name for name, bases in families.items() if issubclass(kind, bases)), other)
 
 
 class _Encoder:
@@ -86,50 +109,47 @@ class _Encoder:
         self._items = 0
 
     def plain(self, value: Any, depth: int) -> object:
-        if value is None or isinstance(value, bool | str):
-            return value
-        if isinstance(value, float):
-            return float(value)
-        if isinstance(value, np.ndarray):
-            return self._array(value, depth)
-        if isinstance(value, list | tuple):
-            return self._container(value, depth)
-        if isinstance(value, np.bool_):
-            return bool(value)
-        if isinstance(value, numbers.Integral):
-            if abs(int(value)) < 2**63:
+        if value is None:
+            return None
+        kind: type = type(value)
+        match family := _family(kind):
+            case "items" | "mapping":
+                return self._container(value, family == "mapping", depth)
+            case "array":
+                return self._array(value, depth)
+            case "text":
+                return str.encode(value, errors="replace").decode()
+            case "real":
+                return real if math.isfinite(real := float(value)) else {"real": repr(real)}
+            case "integer" if abs(int(value)) < 2**63:
                 return int(value)
-            return self._left_out(value, "too large") if self._strict else math.inf
-        if isinstance(value, numbers.Real):
-            return float(value)
-        if isinstance(value, numbers.Complex):
-            return {"complex": [complex(value).real, complex(value).imag]}
-        if isinstance(value, Opaque):
-            return {"opaque": value.type_name}
-        if kind := composites.kind_of(value):
-            return self._composite(kind, value, depth)
-        if isinstance(value, Mapping | Sequence | Set):
-            return self._container(value, depth)
-        if hasattr(type(value), "__array__"):
-            return self._array(value, depth)
-        reference = self._refer(value) if self._refer else None
-        return {"reference": reference} if reference else self._left_out(value)
+            case "integer":
+                return self._left_out(value, "too large") if self._strict else {"real": "inf"}
+            case "truth":
+                return bool(value)
+            case "complex":
+                return {"complex": repr(complex(value))}
+            case "opaque":
+                return {"opaque": value.type_name}
+            case "object":
+                reference = self._refer(value) if self._refer else None
+                return {"reference": reference} if reference else self._left_out(value)
+        return self._composite(family, value, depth)
 
-    def _container(self, value: Any, depth: int) -> object:
+    def _container(self, value: Any, is_mapping: bool, depth: int) -> object:
         if not self._has_room(len(value), depth):
             return self._left_out(value, "too long or too deeply nested")
-        if isinstance(value, Mapping):
+        if is_mapping:
             items = [self.plain(part, depth + 1) for pair in value.items() for part in pair]
             return {"fields" if hasattr(type(value), "__getattr__") else "dict": items}
         items = [self.plain(item, depth + 1) for item in value]
-        if (
-            isinstance(value, tuple)
-            and len(items) == len(names := getattr(value, "_fields", ())) > 0
-        ):
-            return {"named": [names, items]}
-        if isinstance(value, tuple | Set):
-            return {"tuple" if isinstance(value, tuple) else "set": items}
-        return items
+        if isinstance(value, list):
+            return items
+        if not isinstance(value, tuple):
+            return {"set": items} if isinstance(value, Set) else items
+        if len(items) == len(names := getattr(value, "_fields", ())) > 0:
+            return {"named": [self.plain(list(names), 0), items]}
+        return {"tuple": items}
 
     def _array(self, value: Any, depth: int) -> object:
         array = np.asarray(value)
@@ -140,7 +160,7 @@ class _Encoder:
             return self.plain(array.tolist(), depth + 1)
         if kind not in _DTYPES and kind != "U":
             return self._left_out(value, f"of dtype {array.dtype}")
-        dtype = np.dtype(_DTYPES.get(kind, f"U{max(array.itemsize // 4, 1)}"))
+        dtype = _DTYPES[kind] if kind != "U" else np.dtype(f"U{max(array.itemsize // 4, 1)}")
         if len(self.arrays) + dtype.itemsize * array.size > self._array_bytes:
             return self._left_out(value, "too large")
         self.arrays += array.astype(dtype, copy=False).tobytes()
@@ -176,52 +196,49 @@ class _Encoder:
 class _Decoder:
     def __init__(self, arrays: memoryview, resolve: Resolve | None) -> None:
         self._arrays, self._resolve = arrays, resolve
-        self._classes: dict[tuple[str, ...], Any] = {}
+        self._named: set[tuple[str, ...]] = set()
         self._items = 0
 
-    def value(self, node: object, depth: int) -> Any:
-        self._spend(1)
-        if depth > MAX_DEPTH:
-            raise ValueError("too deep")
-        match node:
-            case int() if abs(node) >= 2**63:
-                raise ValueError("too large a number")
-            case str():
-                return node.encode(errors="replace").decode()
-            case None | int() | float():
-                return node
-            case list():
-                return [self.value(item, depth + 1) for item in node]
-            case {"array": [str(kind) | int(kind), list(shape)]} if len(shape) <= MAX_DEPTH:
-                dtype = np.dtype(_DTYPES[kind] if isinstance(kind, str) else f"U{max(kind, 1)}")
-                return self._array(dtype, [int(side) for side in shape])
-            case {"tuple": list(items)}:
-                return tuple(self.value(items, depth))
-            case {"dict": list(items)}:
-                items = self.value(items, depth)
-                return dict(zip(_keys(items[::2]), items[1::2], strict=True))
-            case {"fields": items}:
-                return Fields(self.value({"dict": items}, depth))
-            case {"named": [list(names), list(items)]}:
-                return self._named(tuple(names))(*self.value(items, depth))
-            case {"set": list(items)}:
-                return set(_keys(self.value(items, depth)))
-            case {"complex": [float(real), float(imaginary)]}:
-                return complex(real, imaginary)
-            case {"composite": [str(kind), parts]}:
-                return composites.put_together(kind, self.value(parts, depth + 1), self._spend)
-            case {"reference": ["check" | "answer" as owner, int(number)]}:
+    def value(self, node: Any, depth: int) -> Any:
+        if type(node) is list:
+            self._spend(len(node))
+            if node and depth >= MAX_DEPTH:
+                raise ValueError("too deep")
+            return [each if type(each) in _ATOMS else self.value(each, depth + 1) for each in node]
+        if type(node) is dict:
+            ((tag, content),) = node.items()
+            return self._tagged(tag, content, depth)
+        if type(node) is int and abs(node) >= 2**63:
+            raise ValueError("too large a number")
+        return node
+
+    def _tagged(self, tag: str, content: object, depth: int) -> Any:
+        match tag, content:
+            case "array", [str(kind) | int(kind), list(shape)] if len(shape) <= MAX_DEPTH:
+                dtype = _DTYPES[kind] if isinstance(kind, str) else np.dtype(f"U{max(kind, 1)}")
+                return self._array(dtype, shape)
+            case "dict" | "fields", list():
+                items = self.value(content, depth)
+                pairs = zip(_keys(items[::2]), items[1::2], strict=True)
+                return dict(pairs) if tag == "dict" else Fields(pairs)
+            case "tuple", list():
+                return tuple(self.value(content, depth))
+            case "reference", ["check" | "answer" as owner, int(number)]:
                 reference = Reference(owner, number)
                 return self._resolve(reference) if self._resolve else Opaque("object")
-            case {"opaque": str(name)}:
+            case "named", [list(names), list(items)]:
+                self._spend(0 if tuple(names) in self._named else 1000 + 100 * len(names))
+                self._named.add(tuple(names))
+                return _named_tuple(*names)(*self.value(items, depth))
+            case "set", list():
+                return set(_keys(self.value(content, depth)))
+            case "real" | "complex", str(text):
+                return float(text) if tag == "real" else complex(text)
+            case "composite", [str(kind), list(parts)]:
+                return composites.put_together(kind, self.value(parts, depth + 1), self._spend)
+            case "opaque", str(name):
                 return Opaque(name[:40] if name.isidentifier() else "object")
         raise ValueError("unknown node")
-
-    def _named(self, names: tuple[str, ...]) -> Any:
-        if names not in self._classes:
-            self._spend(1000 + 100 * len(names))
-            self._classes[names] = namedtuple("NamedTuple", names, rename=True)
-        return self._classes[names]
 
     def _spend(self, items: int) -> None:
         self._items += items
@@ -231,7 +248,7 @@ class _Decoder:
 
     def _array(self, dtype: np.dtype[Any], shape: list[int]) -> Any:
         # An empty array with a huge side costs no bytes here, and forever to iterate over.
-        if any(side < 0 or side > max(len(self._arrays), MAX_ITEMS) for side in shape):
+        if shape and not 0 <= min(shape) <= max(shape) <= max(len(self._arrays), MAX_ITEMS):
             raise ValueError("impossible shape")
         array = np.frombuffer(self._arrays, dtype, math.prod(shape)).reshape(shape)
         if dtype.kind == "U" and array.reshape(-1).view("uint32").max(initial=0) > 0x10FFFF:
@@ -240,8 +257,13 @@ class _Decoder:
         return array.copy() if shape else array.item()
 
 
+@lru_cache(maxsize=64)
+def _named_tuple(*names: str) -> Any:
+    return namedtuple("NamedTuple", names, rename=True)
+
+
 def _keys(items: list[Any]) -> list[Any]:
-    keys = [_hashable(item) for item in items]
+    keys = [item if type(item) in _ATOMS else _hashable(item) for item in items]
     # Keys that were made to collide would take quadratic time to store.
     if len(keys) > _MAX_EQUAL_HASHES and max(Counter(map(hash, keys)).values()) > _MAX_EQUAL_HASHES:
         raise ValueError("colliding keys")

@@ -132,4 +132,4 @@ def name_of(cell: MasterCell) -> str:
 
 def lines_of(text: str) -> list[str]:
     """What is compared when spacing does not matter."""
-    return [line.strip() for line in text.split("\n") if line.strip()]
+    return list(filter(None, map(str.strip, text.split("\n"))))

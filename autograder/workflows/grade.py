@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from importlib import invalidate_caches
 from importlib.util import find_spec
+from itertools import takewhile
 from pathlib import Path
 
 import msgspec
@@ -181,7 +182,12 @@ class _Batch:
         if master.functions and note.proven.get(master.name) != checks:
             source = read_source(course.source(self._assignment) / f"{master.name}.ipynb")
             refresh_notebook(source, course.root)
-            samples = fitness.grade_samples(examiners, master, fitness.model_answers(source))
+            answers = fitness.model_answers(source)
+            # No check sees what is for a marker alone, such as a plot at the end.
+            for cell in takewhile(lambda c: c.role not in ("check", "test"), master.cells[::-1]):
+                if cell.role == "manual":
+                    answers.pop(cell.grade_id, None)
+            samples = fitness.grade_samples(examiners, master, answers)
             if faults := "".join(f"\n- {fault}" for fault in fitness.shortfalls(*samples)):
                 raise UserError(
                     f"Nobody was graded on {master.name}.ipynb, because it fails verification. "

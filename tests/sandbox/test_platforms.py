@@ -29,7 +29,7 @@ def test_every_command_loads_without_the_modules_that_windows_lacks():
 def test_windows_is_told_what_to_do(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(UserError, match="WSL2"):
         patch.setattr(sys, "platform", "win32")
-        launch.start(launch.EXAMINER)
+        launch.start([], [])
 
 
 def test_another_seccomp_listener_does_not_stop_grading(course):

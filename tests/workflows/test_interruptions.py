@@ -66,7 +66,7 @@ def test_stopping_leaves_no_process_and_a_second_grader_is_refused(course, tmp_p
     submit(course, "sample-1", ridge=hangs)
     grader = subprocess.Popen(GRADE, env=os.environ | {"TMPDIR": str(tmp_path)})
     family = psutil.Process(grader.pid).children
-    wait_until(lambda: len(family(recursive=True)) == 4)
+    wait_until(lambda: len(family(recursive=True)) == 5)
     processes = family(recursive=True)
 
     assert "Another autograder command is working" in autograder("grade", "lab", status=1)

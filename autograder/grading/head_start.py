@@ -17,16 +17,22 @@ _IMPORT = re.compile(r"(?m)^(?:from|import) (\w[\w.]*)")
 
 def head_start(assignment: str) -> None:
     package = Path("reference", "assignments", re.sub(r"\W", "_", Path(assignment).name))
-    launch.start_early(launch.EXAMINER, _libraries(package.glob("*.py"), follow=True))
-    launch.start_early(launch.FORK_SERVER, _libraries(package.glob("answers.py"), follow=False))
+    launch.start_early(*likely_libraries(package))
 
 
-def _libraries(files: Iterable[Path], follow: bool) -> list[str]:
+def likely_libraries(checks: Path) -> tuple[list[str], list[str]]:
+    """Those that answers will need, and those that the checks will."""
+    shared = _libraries(checks.glob("answers.py"))
+    return shared, _libraries(checks.glob("*.py"), checks.parents[2])
+
+
+def _libraries(files: Iterable[Path], root: Path | None = None) -> list[str]:
+    """With a `root`, imports of the course's own modules are followed."""
     pending, seen = list(files), dict[str, None]()
     while pending:
         for name in _IMPORT.findall(pending.pop().read_text(errors="replace")):
             own = Path(*name.split(".")).with_suffix(".py")
-            if follow and name not in seen and own.is_file():
-                pending.append(own)
+            if root and name not in seen and (root / own).is_file():
+                pending.append(root / own)
             seen[name] = None
     return [name for name in seen if name.split(".")[0] in _SLOW_TO_LOAD]
