@@ -25,7 +25,7 @@ def grade(
     from autograder.grading.head_start import head_start
     from autograder.sandbox import launch
 
-    head_start(assignment)
+    head_start(assignment, everyone=not students)
     click.get_current_context().call_on_close(launch.stop_unused)
 
     from autograder.course.folder import Course

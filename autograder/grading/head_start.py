@@ -1,7 +1,7 @@
 """Starts the grader's processes before the course is opened, which takes as long as they do.
 
 One submission from cold is mostly the loading of libraries. Which ones is only a guess here, from
-the text of the checks, and a wrong guess costs nothing but time.
+the text of the checks and the lesson, and a wrong guess costs nothing but time.
 """
 
 import re
@@ -11,19 +11,23 @@ from pathlib import Path
 from autograder.sandbox import launch
 
 # A fixed list, so that no worker can inherit the course's own code.
-_SLOW_TO_LOAD = ("scipy", "sklearn", "pandas", "cvxpy")
-_IMPORT = re.compile(r"(?m)^(?:from|import) (\w[\w.]*)")
+_SLOW_TO_LOAD = ("scipy", "sklearn", "pandas", "cvxpy", "matplotlib")
+# In a notebook's file, a line starts with a quote.
+_IMPORT = re.compile(r'(?m)^(?: *")?(?:from|import) (\w[\w.]*)')
 
 
-def head_start(assignment: str) -> None:
-    package = Path("reference", "assignments", re.sub(r"\W", "_", Path(assignment).name))
-    launch.start_early(*likely_libraries(package))
+def head_start(assignment: str, everyone: bool) -> None:
+    name = Path(assignment).name
+    checks = Path("reference", "assignments", re.sub(r"\W", "_", name))
+    for_answers, for_checks = likely_libraries(checks)
+    if everyone and sum((folder / name).is_dir() for folder in Path().glob("submitted/*")) > 1:
+        for_answers += _libraries(Path("source", name).glob("*.ipynb"))
+    launch.start_early(for_answers, for_checks)
 
 
 def likely_libraries(checks: Path) -> tuple[list[str], list[str]]:
     """Those that answers will need, and those that the checks will."""
-    shared = _libraries(checks.glob("answers.py"))
-    return shared, _libraries(checks.glob("*.py"), checks.parents[2])
+    return _libraries(checks.glob("answers.py")), _libraries(checks.glob("*.py"), checks.parents[2])
 
 
 def _libraries(files: Iterable[Path], root: Path | None = None) -> list[str]:

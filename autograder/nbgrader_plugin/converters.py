@@ -61,7 +61,7 @@ def _start_early(app: Any, stock: Method) -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     try:
-        head_start((app.extra_args or [""])[0])
+        head_start((app.extra_args or [""])[0], everyone=app.coursedir.student_id in ("", "*"))
         stock()
     except UserError as error:
         app.fail("%s", error)

@@ -76,11 +76,11 @@ class Member:
 class Family:
     """A fork server and a head examiner, in a new session.
 
-    They are one process while it loads the `shared` libraries, and part before either is told
-    anything of the course.
+    They are one process while it loads the libraries that both want, and part before either is
+    told anything of the course.
     """
 
-    def __init__(self, shared: Sequence[str], for_checks: Sequence[str]) -> None:
+    def __init__(self, for_answers: Sequence[str], for_checks: Sequence[str]) -> None:
         if sys.platform == "win32":
             raise UserError(
                 "Notebooks cannot be run by the grader on Windows itself. Install the kit inside "
@@ -90,10 +90,12 @@ class Family:
         environment |= {f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD} | _FIXED
         environment["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
         self.server, self.examiner = Member(), Member()
+        packages = {name.partition(".")[0] for name in for_answers}
+        shared = [name for name in for_checks if name.partition(".")[0] in packages]
         command, handles = [sys.executable, "-P", "-c", _START, " ".join(["numpy", *shared])], []
         with ExitStack() as theirs:
             for member, module, libraries in (
-                (self.server, "autograder.sandbox.forkserver", ()),
+                (self.server, "autograder.sandbox.forkserver", for_answers),
                 (self.examiner, "autograder.grading.examiner", for_checks),
             ):
                 handles += [theirs.enter_context(member.theirs).fileno(), member.log.fileno()]
@@ -128,14 +130,14 @@ def leave() -> NoReturn:
     os._exit(0)
 
 
-def start(shared: Sequence[str], for_checks: Sequence[str]) -> Family:
-    return _early.pop() if _early else Family(shared, for_checks)
+def start(for_answers: Sequence[str], for_checks: Sequence[str]) -> Family:
+    return _early.pop() if _early else Family(for_answers, for_checks)
 
 
-def start_early(shared: Sequence[str], for_checks: Sequence[str]) -> None:
+def start_early(for_answers: Sequence[str], for_checks: Sequence[str]) -> None:
     """For the next `start` to find."""
     if not _early:
-        _early.append(Family(shared, for_checks))
+        _early.append(Family(for_answers, for_checks))
 
 
 def stop_unused() -> None:
