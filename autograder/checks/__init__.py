@@ -8,10 +8,15 @@ _HOMES = {
     "Answer": "answer",
     "Compare": "compare",
     "Expect": "expect",
+    "Instances": "instances",
+    "array_example": "examples",
+    "check": "rows",
     "counted": "counting",
     "example": "examples",
     "example_code": "examples",
     "leaves_its_arguments_unchanged": "rules",
+    "once": "compare",
+    "require": "instances",
 }
 __all__ = list(_HOMES)
 

@@ -9,11 +9,12 @@ from autograder.course import syntax
 from autograder.course.copies import definition
 from autograder.errors import UserError
 
-_HEADING = re.compile(r"(right|wrong): ([\w-]+)((?:, [^,]+)*)")
+_HEADING = re.compile(r"(right|wrong): ([\w-]+)((?:, [^,:]+)*)(?:: (return .+|.+ =>.*))?")
 _CLAUSE = re.compile(r"(from|like|keeps|at most) ([\w.-]+)")
-# An edit is `# old => new`, or the lines `# - old` and then the lines `# + new`.
+# An edit is `# old => new` or the lines `# - old`, and then any lines `# + new`.
 _LINES = r"(?:# {}(?!.* =>)(?: .*)?\n)"
-_EDIT = re.compile(rf"(?m)^({_LINES.format('-')}+)({_LINES.format('[+]')}*)|^# (.+?) =>(.*)\n")
+_EDIT = re.compile(rf"(?m)^(?:({_LINES.format('-')}+)|# (.+?) =>(.*)\n)({_LINES.format('[+]')}*)")
+_OLD = "<old>"
 _SOLUTION_LINE = re.compile(r"(?m)^ *#+ *(BEGIN|END) SOLUTION.*\n?")
 
 
@@ -78,19 +79,23 @@ def _parts(path: Path) -> list[str]:
 
 
 def _known(path: Path, heading: str, cell: str, earlier: dict[str, KnownAnswer]) -> KnownAnswer:
-    verdict, name, clauses = _heading(path, heading)
+    verdict, name, clauses, change = _heading(path, heading)
     where = f"In {path}, the answer {name}"
     tree = _parsed(cell, where)
     docstring = ast.get_docstring(tree)
     sentence = re.sub(r"\s+", " ", docstring or "", flags=re.ASCII).strip()
     code = cell if docstring is None else "\n".join(cell.split("\n")[tree.body[0].end_lineno :])
-    if base := clauses.get("from"):
+    if _is_return(change):
+        code = f"{code.strip()}\n\n\n{_returning(path, change, where)}"
+        _parsed(code, where)
+    elif change or "from" in clauses:
+        base = clauses.get("from") or next(iter(earlier), "model")
         if base not in earlier and base != "model":
             raise UserError(
                 f"{where} is from {base}, but no answer above it has that name. Correct the name."
             )
         original = earlier[base].code if base in earlier else _model(path)
-        code = _edited(original, code, where)
+        code = _edited(original, f"# {change}\n\n{code}" if change else code, where)
         _parsed(code, f"{where}, once edited,")
     if verdict == "right":
         return KnownAnswer(name, True, code.strip(), "", "")
@@ -101,16 +106,22 @@ def _known(path: Path, heading: str, cell: str, earlier: dict[str, KnownAnswer])
     return KnownAnswer(name, False, code.strip(), sentence, mistake, keeps, at_most)
 
 
-def _heading(path: Path, heading: str) -> tuple[str, str, dict[str, str]]:
+def _heading(path: Path, heading: str) -> tuple[str, str, dict[str, str], str]:
     if match := _HEADING.fullmatch(heading.strip()):
         written = match[3].split(", ")[1:]
         clauses = {found[1]: found[2] for found in map(_CLAUSE.fullmatch, written) if found}
-        if len(clauses) == len(written):
-            return match[1], match[2], clauses
+        change = match[4] or ""
+        if len(clauses) == len(written) and not (_is_return(change) and "from" in clauses):
+            return match[1], match[2], clauses, change
     raise UserError(
         f"In {path}, `# %%{heading}` should read `# %% right: name` or `# %% wrong: name`, then "
-        "any of `, from other-name`, `, like other-name`, `, keeps 0.5` and `, at most 0.1`."
+        "any of `, from other-name`, `, like other-name`, `, keeps 0.5` and `, at most 0.1`. "
+        "It may end in `: old => new`, or else, with no `from`, in `: return value`."
     )
+
+
+def _is_return(change: str) -> bool:
+    return bool(change) and " =>" not in change
 
 
 def _parsed(code: str, where: str) -> ast.Module:
@@ -126,12 +137,24 @@ def _model(catalogue: Path) -> str:
     return _SOLUTION_LINE.sub("", code)
 
 
+def _returning(catalogue: Path, statement: str, where: str) -> str:
+    """The function with the model's parameters and this one statement."""
+    model = _parsed(_model(catalogue), where).body[0]
+    if not isinstance(model, ast.FunctionDef):
+        raise UserError(f"{where} is a `return`, but the model is no function. Write it out.")
+    for node in ast.walk(model.args):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+    return f"def {model.name}({ast.unparse(model.args)}):\n    {statement}"
+
+
 def _edited(code: str, cell: str, where: str) -> str:
     """`code` after the cell's edits, under any code that the cell has of its own."""
     cell += "\n"
-    for removed, added, before, after in _EDIT.findall(cell):
-        old, new = (re.sub(r"(?m)^# [-+] ?", "", lines)[:-1] for lines in (removed, added))
-        old, new = old or before, new or after.strip()
+    for removed, before, after, added in _EDIT.findall(cell):
+        old, new = (re.sub(r"(?m)^# [-+] ?", "", lines) for lines in (removed, added))
+        old, new = (f"{before}\n", f"{after.strip()}\n{new}") if before else (old, new)
+        old, new = old[:-1], new[:-1].replace(_OLD, old[:-1])
         if (count := code.count(old)) != 1:
             raise UserError(
                 f"{where} replaces `{old}`, which occurs {count} times in the answer that it is "
@@ -140,7 +163,7 @@ def _edited(code: str, cell: str, where: str) -> str:
         code = code.replace(old, new)
     own = _EDIT.sub("", cell).strip()
     if re.search(r"(?m)^# \+", own):
-        raise UserError(f"{where} has a `# +` line with no `# -` line above it. Add one.")
+        raise UserError(f"{where} has a `# +` line with no `=>` or `# -` line above it. Add one.")
     return f"{own}\n\n\n{code}"
 
 

@@ -1,4 +1,4 @@
-"""The `compare` fixture: one call of the answer, held against the same call of the model."""
+"""Two ways to call an answer: beside the model, and once for several checks."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -29,3 +29,16 @@ class Compare:
 
     def within(self, tolerance: float, what: str = "", hint: str = "") -> "Compare":
         return replace(self, tolerance=tolerance, what=what, hint=hint)
+
+
+def once(answer: Answer, /, *args: Any, **kwargs: Any) -> Any:
+    """The result of an earlier call with these very objects, in any check, or else of a new one."""
+
+    def identities(args: tuple[Any, ...], kwargs: dict[str, Any]) -> object:
+        return list(map(id, args)), {name: id(value) for name, value in kwargs.items()}
+
+    wanted = identities(args, kwargs)
+    for call in answer.calls:
+        if not call.target and not call.failure and identities(call.args, call.kwargs) == wanted:
+            return call.result
+    return answer(*args, **kwargs)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 
 @dataclass(frozen=True, eq=False)
 class Example:
@@ -17,6 +19,12 @@ class Example:
 def example(*args: Any, **kwargs: Any) -> Example:
     """A call of the exercise's function with these arguments."""
     return Example(args, kwargs)
+
+
+def array_example(*args: Any, **kwargs: Any) -> Example:
+    """As `example`, with each positional list made an array of floats."""
+    arrays = (np.array(one, dtype=float) if isinstance(one, list) else one for one in args)
+    return Example(tuple(arrays), kwargs)
 
 
 def example_code(code: str, /, **inputs: Any) -> Example:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pytest
 
-from autograder.checks import markers
+from autograder.checks import markers, rows
 from autograder.checks.answer import Answer
 from autograder.checks.compare import Compare
 from autograder.checks.expect import Expect
@@ -32,6 +32,11 @@ def pytest_configure(config: pytest.Config) -> None:
     config.stash[PROBLEMS], config.stash[_MODELS] = [], {}
     for marker in markers.MARKERS:
         config.addinivalue_line("markers", marker)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> None:
+    rows.give_sentence(obj, name, collector.path)
 
 
 @pytest.hookimpl(tryfirst=True)

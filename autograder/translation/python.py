@@ -9,6 +9,7 @@ import tokenize
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from autograder.translation.literals import prose_literals
 from autograder.translation.passages import PLACEHOLDER, Passage, has_words, unwrapped
@@ -27,8 +28,13 @@ def shown_passages(code: str, in_lesson: bool = False) -> list[Passage]:
 def hidden_passages(code: str) -> list[Passage]:
     """In checks and solvers. Students read their literals, and the docstring of a check."""
     tree = ast.parse(code)
+    sentences = [
+        after.value
+        for row, after in pairwise(tree.body)
+        if _is_row(row) and isinstance(after, ast.Expr)
+    ]
     docstrings = [
-        replace(_docstring(code, node), for_students=_is_check(owner))
+        replace(_docstring(code, node), for_students=_is_check(owner) or node in sentences)
         for node, owner in _bare_strings(tree)
     ]
     comments = [replace(comment, for_students=False) for comment in _comments(code)]
@@ -51,6 +57,11 @@ def _is_check(node: ast.AST) -> bool:
         node.name.startswith("test_")
         or any("mark.rule" in ast.unparse(decorator) for decorator in node.decorator_list)
     )
+
+
+def _is_row(node: ast.AST) -> bool:
+    """As `test_name = check(...)`, whose sentence is the string under it."""
+    return isinstance(node, ast.Assign) and getattr(node.targets[0], "id", "").startswith("test_")
 
 
 def _is_string(node: ast.AST) -> bool:

@@ -40,6 +40,12 @@ def read(path, text):
             "# - y = 2 * x\n# -     return y + 1\n# + x += 1\n# +\n# +     return x",
             "def f(x):\n    x += 1\n\n    return x",
         ),
+        ("plain: 2 * x => (<old>)", "# 1 => 3", "def f(x):\n    y = (2 * x)\n    return y + 3"),
+        (
+            "plain",
+            "# 2 * x => <old>\n# +     y -= 1",
+            "def f(x):\n    y = 2 * x\n    y -= 1\n    return y + 1",
+        ),
         (
             "model",
             "import math\n# - 1\n# + math.e",
@@ -50,6 +56,19 @@ def read(path, text):
 def test_an_edit_gives_the_whole_cell(path, base, cell, code):
     text = f'{BASE}# %% wrong: slip, from {base}\n"""A slip."""\n{cell}'
     assert read(path, text)["slip"] == KnownAnswer("slip", False, code, "A slip.", "slip")
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        ("y + 1 => {0: y, 1: y}[0]", "def f(x):\n    y = 2 * x\n    return {0: y, 1: y}[0]"),
+        ("return y + 1 => return y", "def f(x):\n    y = 2 * x\n    return y"),
+        ("return x, 0", "def f(x):\n    return x, 0"),
+    ],
+)
+def test_a_heading_edits_the_first_answer_or_returns(path, change, code):
+    text = f"{BASE}# %% right: other, from model\n# %% wrong: a, at most 0.5: {change}\n"
+    assert read(path, text)["a"] == KnownAnswer("a", False, code, "", "", at_most=0.5)
 
 
 def test_comments_stay_comments_in_an_answer_that_is_written_out(path):
@@ -74,11 +93,14 @@ def test_a_share_is_its_own_or_its_mistakes_or_the_default(path):
     [
         ("wrong: a, from nothing", "no answer above it has that name"),
         ("wrong: a, from plain\n# - y\n# + z", "`y`, which occurs 2 times"),
-        ("wrong: a, from plain\n# + z", "no `# -` line above it"),
+        ("wrong: a, from plain\n# + z", "no `=>` or `# -` line above it"),
         ("wrong: a, from plain\n# - (x):\n# + (x)", "once edited, is not valid Python"),
         ("wrong: a, keeps 50\n'A.'", "'50' is not a share"),
         ("wrong: a, keeps 0.5", "only a named mistake can"),
         ("wrong: a, keep 0.5", "should read"),
+        ("wrong: a: 2 -> 3", "should read"),
+        ("wrong: a, from plain: return 0", "should read"),
+        ("wrong: a: return (", "is not valid Python"),
         ("wrong: a, like plain", "no answer of that name has a sentence"),
         ("wrong: plain", "two answers named plain"),
     ],

@@ -61,12 +61,12 @@ def graded(recipes):
 
 def test_every_recipe_passes_its_audit(recipes):
     output = autograder("audit", ASSIGNMENT)
-    assert output.count("right model") == 8
+    assert output.count("right model") == 9
 
 
 def test_a_blank_answer_of_any_shape_is_a_stub(graded):
     hidden = [result for name, result in graded["blank"].items() if name != "test_double"]
-    assert [(result.fault, result.points) for result in hidden] == [("stub", 0)] * 8
+    assert [(result.fault, result.points) for result in hidden] == [("stub", 0)] * 9
 
 
 @pytest.mark.parametrize("student", ["wrong-base", "bound-early", "own-convention"])

@@ -66,6 +66,7 @@ def kit(tmp_path):
         ("source/one/selfcheck.py", 'assert ok, "Planted"'),
         ("reference/checklist.py", "# Planted"),
         ("reference/assignments/one/test_f.py", 'def test_f():\n    """Planted"""'),
+        ("reference/assignments/one/test_f.py", 'test_f = check(f, 1)\n"""Planted"""'),
         ("reference/assignments/one/known/f.py", '# %% wrong: zeros\n"""Planted"""'),
         ("reference/rules.py", '@pytest.mark.rule(keeps=0)\ndef f():\n    """Planted"""'),
         ("reference/scaffold/answers.py", '"""Planted"""'),
