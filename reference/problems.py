@@ -1,5 +1,6 @@
 """The course's two families of problems: sparse regression and the two moons."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,12 @@ def make_lasso_problem(
     b = A @ x_true + noise_level * rng.standard_normal(n)
     lam = 5 * noise_level * np.sqrt(2 * np.log(p)) / np.sqrt(n)
     return LassoProblem(A, b, float(lam), x_true)
+
+
+@cache
+def p1() -> LassoProblem:
+    """Return the lessons' own problem."""
+    return make_lasso_problem(np.random.default_rng(42))
 
 
 class MoonsProblem(NamedTuple):

@@ -21,6 +21,11 @@ OPTIMUM_LIMIT = 1e-4
 AMPLE_BUDGET = 100
 Objective = Callable[[np.ndarray], float]
 
+# For the public examples.
+TALL = np.array([[1.0, 2.0], [-1.0, 0.0], [2.0, 1.0]])
+WIDE = np.array([[2.0, 1.0, -1.0], [1.0, 3.0, -2.0]])
+FIVE_BY_THREE = np.array([[1, 2, 0], [3, -1, 1], [0, 1, 2], [-2, 1, 1], [1, 1, -3]], dtype=float)
+
 
 def sigmoid(z: np.ndarray) -> np.ndarray:
     return np.exp(-np.logaddexp(0, -z))

@@ -11,84 +11,82 @@ from numpy.random import Generator
 from scipy.linalg import block_diag
 from sklearn.linear_model import Lasso
 
-from autograder.checks.instances import draw_until
-from reference.instances import instance, p1
+from autograder.checks.examples import Example, example
+from autograder.checks.instances import Instances, draw_until, require
+from reference.problems import p1
 
-from .results import Arguments
+hidden = Instances("solver-comparison")
 
 P1_ROWS = 200
-Problem = tuple[np.ndarray, np.ndarray, float]
+NOT_CENTRED = "Neither b nor the columns of A have mean zero here."
+STILL_FALLING = "On this badly scaled problem, each iteration still lowers the objective."
+# For the public examples. Coordinate descent zigzags between columns that are nearly parallel.
+TALL, WIDE = [[1, 2], [-1, 0], [2, 1]], [[2, 1, -1], [1, 3, -2]]
+TWINS, CLOSE_TWINS = [[4, 4], [3, 3.5], [1, 1]], [[40, 40], [30, 31], [10, 10]]
 
 
-def _wide(rng: Generator) -> Arguments:
+def _ordinary(rng: Generator, n: int, p: int) -> tuple[np.ndarray, np.ndarray, float]:
+    """Correlated columns of unequal norms, on which both fits have clear, unequal supports."""
+    A = (rng.standard_normal((n, p)) + 0.4 * rng.standard_normal((n, 1))) / np.sqrt(n)
+    A *= rng.uniform(0.7, 1.6, p)
+    b = A[:, :10] @ rng.standard_normal(10) + 0.1 * rng.standard_normal(n)
+    A, b = A - A.mean(axis=0), b - b.mean()
+    lam = float(0.3 * np.abs(A.T @ b).max() / n)
+    lasso = partial(Lasso, fit_intercept=False, tol=1e-8, max_iter=100_000)
+    wrong, right = lasso(lam).fit(A, b), lasso(lam / n).fit(A, b)
+    require(20 < right.n_iter_ < 400 and wrong.coef_.min() < 0 < wrong.coef_.max())
+    require(np.count_nonzero(wrong.coef_) + 3 < np.count_nonzero(right.coef_))
+    require(min(abs(value) for value in (*wrong.coef_, *right.coef_) if value) > 2e-3)
+    return A, b, lam
+
+
+def _embed(rng: Generator, A: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The same Lasso, rotated into 200 centred rows."""
+    directions = rng.standard_normal((P1_ROWS, len(b)))
+    basis = np.linalg.qr(directions - directions.mean(axis=0)).Q
+    return basis @ A, basis @ b
+
+
+@hidden
+def wide(rng: Generator) -> Example:
     """Its f_star is below the optimum."""
-    return Arguments((*_ordinary(rng, n=int(rng.integers(20, 27)), p=32), -rng.uniform(2, 3)), {})
+    problem = draw_until(rng, partial(_ordinary, n=int(rng.integers(20, 27)), p=32))
+    return example(*problem, -rng.uniform(2, 3))
 
 
-def _tall(rng: Generator) -> Arguments:
+@hidden
+def tall(rng: Generator) -> Example:
     """Its f_star is above the objective of any fit, so the excess is negative."""
-    A, b, lam = _ordinary(rng, n=int(rng.integers(33, 48)), p=20)
-    return Arguments((A, b, lam, float(b @ b)), {})
+    A, b, lam = draw_until(rng, partial(_ordinary, n=int(rng.integers(33, 48)), p=20))
+    return example(A, b, lam, float(b @ b))
 
 
-def _off_centre(rng: Generator) -> Arguments:
+@hidden
+def off_centre(rng: Generator) -> Example:
     """An intercept would explain most of b. The arguments go by name."""
     A = (rng.standard_normal((P1_ROWS, 5)) + 0.3) / np.sqrt(P1_ROWS)
     b = A @ rng.uniform(1, 2, 5) + rng.uniform(0.4, 0.6)
-    lam = float(0.3 * np.abs(A.T @ b).max() / P1_ROWS)
-    return Arguments((), {"A": A, "b": b, "lam": lam, "f_star": 1.0})
+    return example(A=A, b=b, lam=float(0.3 * np.abs(A.T @ b).max() / P1_ROWS), f_star=1.0)
 
 
-def _tiny_coefficients(rng: Generator) -> Arguments:
+@hidden.labelled("tiny")
+def tiny_coefficients(rng: Generator) -> Example:
     """Both fits have coefficients of either sign just below 1e-6 and just above it."""
     lam = rng.uniform(0.01, 0.02)
     sizes = np.repeat([0.97e-6, 1.03e-6, 3.0], 2 * rng.integers(1, 5, size=3))
     # On orthonormal columns, a fit is Aᵀb moved towards zero by n·alpha.
     correlations = np.concatenate([sizes + lam, sizes + lam * P1_ROWS])
     correlations[::2] *= -1
-    return Arguments((*_embed(rng, np.eye(len(correlations)), correlations), lam, 1.0), {})
+    return example(*_embed(rng, np.eye(len(correlations)), correlations), lam, 1.0)
 
 
-def _tiny_objective(rng: Generator) -> Arguments:
+@hidden
+def tiny_objective(rng: Generator) -> Example:
     """Both objectives are below 1e-10, so rounding them to ten decimals shows."""
-    A, b = _embed(rng, np.eye(3), 1e-6 * rng.uniform(2, 4, 3))
-    return Arguments((A, b, 1e-6 / P1_ROWS, 0.0), {})
+    return example(*_embed(rng, np.eye(3), 1e-6 * rng.uniform(2, 4, 3)), 1e-6 / P1_ROWS, 0.0)
 
 
-def _shuffled(rng: Generator) -> Arguments:
-    """Tolerances in no order, with a repeat, that reach beyond the defaults on both sides."""
-    tols = rng.uniform(2, 5) * np.array([1e-3, 1e-11, 1e-2, 1e-3])
-    return Arguments((*wide().positional, [float(f"{tol:.1e}") for tol in tols]), {})
-
-
-def _ordinary(rng: Generator, n: int, p: int) -> Problem:
-    """Correlated columns of unequal norms, drawn until both fits have clear, unequal supports."""
-
-    def draw(rng: Generator) -> Problem:
-        A = (rng.standard_normal((n, p)) + 0.4 * rng.standard_normal((n, 1))) / np.sqrt(n)
-        A *= rng.uniform(0.7, 1.6, p)
-        b = A[:, :10] @ rng.standard_normal(10) + 0.1 * rng.standard_normal(n)
-        A, b = A - A.mean(axis=0), b - b.mean()
-        return A, b, float(0.3 * np.abs(A.T @ b).max() / n)
-
-    def suits(problem: Problem) -> object:
-        A, b, lam = problem
-        wrong, right = (
-            Lasso(alpha=alpha, fit_intercept=False, tol=1e-8, max_iter=100_000).fit(A, b)
-            for alpha in (lam, lam / n)
-        )
-        coefficients = np.concatenate([wrong.coef_, right.coef_])
-        return (
-            20 < right.n_iter_ < 400
-            and wrong.coef_.min() < 0 < wrong.coef_.max()
-            and np.count_nonzero(wrong.coef_) + 3 < np.count_nonzero(right.coef_)
-            and np.abs(coefficients[coefficients != 0]).min() > 2e-3
-        )
-
-    return draw_until(rng, draw, suits)
-
-
-def _zigzag(least: int, most: int, rng: Generator) -> Arguments:
+def _zigzag(rng: Generator, least: int, most: int) -> Example:
     """A problem on which tol=1e-8 is met after `least` to `most` iterations, far from the optimum.
 
     Coordinate descent zigzags between two columns at an angle θ, so after t iterations the
@@ -101,25 +99,10 @@ def _zigzag(least: int, most: int, rng: Generator) -> Arguments:
     cos = 4e-8 ** (1 / (4 * iterations - 4))
     pair = 1e12 * np.array([[1.0, cos], [0.0, np.sqrt(1 - cos**2)]])
     A, b = _embed(rng, block_diag(1.0, pair), size * np.array([1.0, 0.0, 1.0]))
-    return Arguments((A, b, 1e-10, 0.0), {})
+    return example(A, b, 1e-10, 0.0)
 
 
-def _embed(rng: Generator, A: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The same Lasso, rotated into 200 centred rows."""
-    directions = rng.standard_normal((P1_ROWS, len(b)))
-    basis = np.linalg.qr(directions - directions.mean(axis=0)).Q
-    return basis @ A, basis @ b
-
-
+stopped_by_tol = hidden.draw("tol", partial(_zigzag, least=60, most=120))
+stopped_by_max_iter = hidden.draw("max-iter", partial(_zigzag, least=15_000, most=25_000))
 # Were f_star the optimum of P1, an answer could earn points by repeating it.
-lesson = cache(lambda: Arguments((*p1()[:3], 0.25), {}))
-wide = instance("solver-comparison/wide", _wide)
-tall = instance("solver-comparison/tall", _tall)
-off_centre = instance("solver-comparison/off-centre", _off_centre)
-tiny_coefficients = instance("solver-comparison/tiny", _tiny_coefficients)
-tiny_objective = instance("solver-comparison/tiny-objective", _tiny_objective)
-stopped_by_tol = instance("solver-comparison/tol", partial(_zigzag, 60, 120))
-stopped_by_max_iter = instance("solver-comparison/max-iter", partial(_zigzag, 15_000, 25_000))
-shuffled = instance("solver-comparison/tols", _shuffled)
-off_centre_sweep = cache(lambda: Arguments((), {**off_centre().named, "tols": (1e-7,)}))
-capped_sweep = cache(lambda: Arguments(stopped_by_max_iter().positional, {"tols": [1e-6]}))
+lesson = cache(lambda: example(*p1()[:3], 0.25))

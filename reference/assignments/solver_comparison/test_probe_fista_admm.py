@@ -1,87 +1,134 @@
+"""The call with no argument takes a second, so each default is proved by a cheaper call.
+
+That call leaves it out: P1 for n, k and noise_level, small sizes for seed, and a few rows for
+p_list. Every size is above the default k, so that an answer that ignores k gives results to
+diagnose, not an error.
+"""
+
 import pytest
 
-from autograder.checks import leaves_its_arguments_unchanged
+from autograder.checks import Instances, check, example, leaves_its_arguments_unchanged, require
 
-from . import examples
-from . import probe_cases as cases
 from .answers import probe_fista_admm
-from .results import Table, result_of
+from .claims import figure, measured, rows_of, same_counts, wanted, yours
 
 pytestmark = pytest.mark.exercise("probe_fista_admm", rules=[leaves_its_arguments_unchanged])
-EXAMPLES = examples.PROBE_FISTA_ADMM
+hidden = Instances("solver-comparison")
 
+FISTA_CAP, ADMM_CAP = 2000, 500
 COUNTS = ("fista_iter", "admm_iter")
-ONE_ARGUMENT = {**cases.one_argument, "seed": cases.lesson}
+EACH_COUNT = {"key": COUNTS}
+EXAMPLES = [
+    example([3], n=12, k=2, noise_level=0.25, seed=7),
+    example([4, 3, 4], n=10, k=1, noise_level=0.5, seed=5),
+    example([31, 30], n=40, k=3, noise_level=0.3, seed=2),
+    example([32]),
+    # FISTA uses up its budget.
+    example([12], n=3, k=2, noise_level=1e-5, seed=1),
+]
 
 
-def compare(table, case, key):
-    wanted = result_of(probe_fista_admm, case)
-    table.counts(table.expect.sequence(table.result(case), len(wanted)), wanted, key)
+def counts_of(call):
+    return [tuple(row[key] for key in COUNTS) for row in wanted(probe_fista_admm, call)]
 
 
-def fingerprint(answer, expect):
-    table, probes = Table(answer, expect), (cases.default_seed, cases.all_arguments)
-    return [table.column(case, key) for case in probes for key in ("p", *COUNTS)]
+def both_differ(one, other):
+    # By more than one, or a count that is off by one could land on the other.
+    return all(abs(a - b) > 1 for a, b in zip(one, other, strict=True))
 
 
-def test_default_sizes(table):
+def seeded(**named):
+    return lambda rng: example(**named, seed=int(rng.integers(100, 10**6)))
+
+
+lesson = example((500,), seed=42)
+# With few rows and much noise the solution is zero, and FISTA stops at once.
+default_sizes = hidden.draw(
+    "default-sizes",
+    seeded(n=8, k=10, noise_level=2.0),
+    lambda call: all(fista == 1 for fista, _ in counts_of(call)),
+)
+capped = hidden.draw(
+    "capped",
+    seeded(p_list=(90,), n=12, k=8, noise_level=5e-4),
+    lambda call: counts_of(call) == [(FISTA_CAP, ADMM_CAP)],
+)
+
+
+@hidden
+def default_seed(rng):
+    """Two sizes, where a generator restarted for the second one changes both of its counts."""
+    call = example(sizes := (int(rng.integers(31, 50)), int(rng.integers(50, 80))))
+    require(both_differ(counts_of(call)[1], *counts_of(example(sizes[1:]))))
+    return call
+
+
+@hidden.labelled("{name}")
+def one_argument(rng, name):
+    """One size, where both counts change if this argument is left at its default."""
+    size = int(rng.integers(31, 60))
+    value = {"n": 2 * size, "k": size // 6, "noise_level": size / 200}[name]
+    call = example([size], **{name: value})
+    require(both_differ(*counts_of(call), *counts_of(example([size]))))
+    return call
+
+
+@hidden
+def all_arguments(rng):
+    """No default is left, and the sizes are a list in no order, with a repeat."""
+    ranges = (31, 38), (50, 60), (42, 50), (7, 12), (100, 10**6), (6, 10)
+    small, large, n, k, seed, noise = (int(rng.integers(*bounds)) for bounds in ranges)
+    call = example([large, small, large], n, k, noise / 100, seed)
+    first, _, repeat = found = counts_of(call)
+    require(both_differ(first, repeat) and all(50 < fista < 300 for fista, _ in found))
+    return call
+
+
+def column(answer, expect, call, key):
+    model_rows = wanted(probe_fista_admm, call)
+    same_counts(expect, expect.sequence(yours(answer, call), len(model_rows)), model_rows, key)
+
+
+def test_default_sizes(answer, expect):
     """Without p_list, it runs both solvers at p = 500 and p = 2000."""
     for key in ("p", *COUNTS):
-        compare(table, cases.default_sizes, key)
+        column(answer, expect, default_sizes(), key)
 
 
-@pytest.mark.parametrize("key", COUNTS)
-def test_counts_on_the_lesson_problem(table, key):
-    """With p = 500 and seed=42, "{key}" is the count on the lesson's problem."""
-    compare(table, cases.lesson, key)
+test_counts_on_the_lesson_problem = check(column, lesson, each=EACH_COUNT)
+"""With p = 500 and seed=42, "{key}" is the count on the lesson's problem."""
+
+test_counts_with_the_default_seed = check(column, default_seed, each=EACH_COUNT, weight=2)
+"""For two sizes drawn in turn with the default seed, "{key}" is as expected."""
 
 
-@pytest.mark.weight(2)
-@pytest.mark.parametrize("key", COUNTS)
-def test_counts_with_the_default_seed(table, key):
-    """For two sizes drawn in turn with the default seed, "{key}" is as expected."""
-    compare(table, cases.default_seed, key)
-
-
-@pytest.mark.parametrize("name", ONE_ARGUMENT)
-def test_uses_the_argument(table, name):
+@pytest.mark.parametrize("name", ["n", "k", "noise_level", "seed"])
+def test_uses_the_argument(answer, expect, name):
     """Given another {name}, it runs on the expected problem."""
-    (row,) = table.expect.sequence(table.result(ONE_ARGUMENT[name]), 1)
-    fista, admm = (result_of(probe_fista_admm, ONE_ARGUMENT[name])[0][key] for key in COUNTS)
-    yours = [table.figure(row, key) for key in COUNTS if key in table.expect.mapping(row, [])]
+    call = lesson if name == "seed" else one_argument(name)
+    (row,), [(fista, admm)] = expect.sequence(yours(answer, call), 1), counts_of(call)
+    counts = [figure(expect, row, key) for key in COUNTS if key in expect.mapping(row, [])]
     # One count is evidence enough, even misplaced or off by one: other checks judge the counts.
-    found = any(abs(value - fista) <= 1 or value == admm for value in yours)
-    table.expect.that(found, "Neither of your counts is the expected one.")
+    found = any(abs(value - fista) <= 1 or value == admm for value in counts)
+    expect.that(found, "Neither of your counts is the expected one.")
 
 
-@pytest.mark.weight(2)
-@pytest.mark.parametrize("key", COUNTS)
-def test_counts_with_every_argument_given(table, key):
-    """With every argument given, and sizes unsorted and repeated, "{key}" is as expected."""
-    compare(table, cases.all_arguments, key)
+test_counts_with_every_argument_given = check(column, all_arguments, each=EACH_COUNT, weight=2)
+"""With every argument given, and sizes unsorted and repeated, "{key}" is as expected."""
 
+test_counts_at_the_iteration_cap = check(column, capped, lesson, each=EACH_COUNT, weight=0.75)
+"""The count "{key}" reaches the solver's default max_iter on a hard problem, and only then."""
 
-@pytest.mark.weight(0.75)
-@pytest.mark.parametrize("key", COUNTS)
-def test_counts_at_the_iteration_cap(table, key):
-    """The count "{key}" reaches the solver's default max_iter on a hard problem, and only then."""
-    for case in (cases.capped, cases.lesson):
-        compare(table, case, key)
+test_rows_follow_the_sizes = check(column, all_arguments, key="p", keeps=0.75)
+"""There is one row for each size, in the order given, with its "p"."""
 
 
 @pytest.mark.rule(keeps=0.75)
-def test_rows_follow_the_sizes(table):
-    """There is one row for each size, in the order given, with its "p"."""
-    compare(table, cases.all_arguments, "p")
-
-
-@pytest.mark.rule(keeps=0.75)
-def test_seconds_are_measured(table):
+def test_seconds_are_measured(answer, expect):
     """Each solver has its own measured time, finite and positive."""
-    slow, quick = table.rows(cases.lesson)[:1] + table.rows(cases.capped)[:1], cases.all_arguments
+    slow = [rows_of(answer, expect, call)[0] for call in (lesson, capped())]
+    quick = rows_of(answer, expect, all_arguments())
     for key in ("fista_seconds", "admm_seconds"):
-        table.seconds(key, slow, table.rows(quick))
-    differ = any(row["fista_seconds"] != row["admm_seconds"] for row in slow + table.rows(quick))
-    table.expect.that(
-        differ, "In every row, 'fista_seconds' and 'admm_seconds' are exactly the same number."
-    )
+        measured(expect, key, slow, quick)
+    message = "In every row, 'fista_seconds' and 'admm_seconds' are exactly the same number."
+    expect.that(any(row["fista_seconds"] != row["admm_seconds"] for row in slow + quick), message)

@@ -6,16 +6,17 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from autograder.checks import example_code, leaves_its_arguments_unchanged
-from autograder.checks.instances import hidden_instance
+from autograder.checks import Instances, example_code, require
 from reference import rules
-from reference.assignments.your_own_estimator.answers import L1Logistic
-from reference.assignments.your_own_estimator.drawing import TOLERANCE, classification, tumours
-from reference.assignments.your_own_estimator.lesson import sklearn_logistic
+
+from .answers import L1Logistic
+from .drawing import TOLERANCE, classification, tumours
+from .lesson import sklearn_logistic
 
 pytestmark = pytest.mark.exercise(
-    "L1Logistic", given=["proximal_gradient"], rules=[leaves_its_arguments_unchanged]
+    "L1Logistic", given=["proximal_gradient"], rules=[rules.leaves_its_arguments_unchanged]
 )
+hidden = Instances("estimator")
 
 FIT = """
 model = L1Logistic(lam=lam, max_iter=max_iter, tol=tol)
@@ -47,31 +48,23 @@ EXAMPLES = [
 WORDS = np.array(["ham", "spam"])
 
 
-@cache
-def uneven(n=13, p=4):
+@hidden.labelled("{n}")
+def uneven(rng, n=13, p=4):
     """Columns that are neither centred nor of one scale."""
-
-    def draw(rng):
-        X, y = classification(rng, n, p)
-        return (X + rng.uniform(0.3, 1, p)) * rng.uniform(0.5, 2, p), y
-
-    def suits(data):
-        model = L1Logistic(0.05, 3).fit(*data)
-        return abs(model.intercept_[0]) > 0.05 and len(set(model.predict(data[0]))) == 2
-
-    return hidden_instance(f"estimator/{n}", draw, suits)
+    X, y = classification(rng, n, p)
+    X = (X + rng.uniform(0.3, 1, p)) * rng.uniform(0.5, 2, p)
+    model = L1Logistic(0.05, 3).fit(X, y)
+    require(abs(model.intercept_[0]) > 0.05 and len(set(model.predict(X))) == 2)
+    return X, y
 
 
-@cache
-def solvable():
+@hidden
+def solvable(rng):
     """A problem solved in few iterations, whose solution has an intercept and a null weight."""
-
-    def suits(data):
-        model = L1Logistic(0.1, 12, 1e-4).fit(*data)
-        is_telling = abs(model.intercept_[0]) > 0.3 and np.abs(model.coef_).max() > 0.1
-        return model.n_iter_ < 12 and is_telling and not model.coef_.all()
-
-    X, y = hidden_instance("estimator/solvable", lambda rng: classification(rng, 30, 3), suits)
+    X, y = classification(rng, 30, 3)
+    model = L1Logistic(0.1, 12, 1e-4).fit(X, y)
+    require(abs(model.intercept_[0]) > 0.3 and np.abs(model.coef_).max() > 0.1)
+    require(model.n_iter_ < 12 and not model.coef_.all())
     return X, y, weights_of(sklearn_logistic(0.1, len(y), solver="saga", tol=1e-9).fit(X, y))
 
 
@@ -95,7 +88,7 @@ def fit(answer, X, y, **parameters):
     return model
 
 
-def expect_the_method(expect, model, X, y, **parameters):
+def method(expect, model, X, y, **parameters):
     wanted = L1Logistic(**parameters).fit(X, y)
     found = weights(expect, model, X.shape[1])
     expect.close("The vector (w, b)", found, weights_of(wanted), TOLERANCE)
@@ -130,7 +123,7 @@ def test_sets_its_attributes(answer, expect):
 @pytest.mark.weight(2)
 def test_follows_the_method_on_the_tumours(answer, expect):
     """On the lesson's tumours, it is right after two iterations."""
-    expect_the_method(expect, fit(answer, *tumours(), max_iter=2), *tumours(), max_iter=2)
+    method(expect, fit(answer, *tumours(), max_iter=2), *tumours(), max_iter=2)
 
 
 @pytest.mark.weight(3)
@@ -166,7 +159,7 @@ def test_accepts_any_two_labels(answer, expect):
     for labels in (np.array([-1, 1]), np.array([3, 10]), WORDS):
         model = fit(answer, X, labels[y], lam=0.05, max_iter=3)
         expect.close("`classes_`", model.classes_, labels)
-        wanted = expect_the_method(expect, model, X, labels[y], lam=0.05, max_iter=3)
+        wanted = method(expect, model, X, labels[y], lam=0.05, max_iter=3)
         expect.close("The result of `predict`", model.predict(X), wanted.predict(X))
 
 
@@ -198,7 +191,7 @@ def test_starts_afresh(answer, expect):
     for data in [((3 * X).astype(int), 1 - y), uneven(6, 9)]:
         model.set_params(lam=0.03, max_iter=2)
         model.fit(data[0], WORDS[data[1]])
-        expect_the_method(expect, model, *data, lam=0.03, max_iter=2)
+        method(expect, model, *data, lam=0.03, max_iter=2)
     expect.close("`classes_`", model.classes_, WORDS)
 
 

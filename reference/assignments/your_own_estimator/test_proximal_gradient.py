@@ -1,15 +1,21 @@
-from dataclasses import replace
-from functools import cache
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 import pytest
 
-from autograder.checks import counted, example_code, leaves_its_arguments_unchanged
-from autograder.checks.instances import hidden_instance
+from autograder.checks import Instances, check, counted, example_code, require
+from autograder.checks.instances import regression
 from reference import rules
-from reference.assignments.your_own_estimator import drawing
+from reference.solvers.lasso import soft_threshold
 
-pytestmark = pytest.mark.exercise("proximal_gradient", rules=[leaves_its_arguments_unchanged])
+from .answers import proximal_gradient
+from .drawing import TOLERANCE, classification, tumours
+from .lesson import logistic_gradient, logistic_loss
+
+pytestmark = pytest.mark.exercise("proximal_gradient", rules=[rules.leaves_its_arguments_unchanged])
+hidden = Instances()
 
 ORACLES = """
 f = lambda x: np.sum(curvatures * (x - centre) ** 2) / 2
@@ -35,64 +41,99 @@ EXAMPLES = [
     example_code(SOLVING, **SMALL, step=0.05, max_iter=30, tol=0.29),
     example_code(COUNTING, **SMALL),
 ]
-PROBLEMS = {"lasso": drawing.least_squares, "ball": drawing.in_a_ball}
 
 
-def winds(run):
+@dataclass
+class Run:
+    """A call of proximal_gradient, and what the model answer makes of it."""
+
+    f: Callable
+    grad: Callable
+    prox: Callable
+    x0: np.ndarray
+    options: dict
+
+    def __post_init__(self):
+        grad, prox = counted(self.grad), counted(self.prox)
+        self.x, steps = proximal_gradient(self.f, grad, prox, self.x0, **self.options)
+        self.steps, self.trials = np.array(steps, dtype=float), prox.calls
+        self.points = np.array([x for (x,) in grad.calls] + [self.x])
+
+    def is_clear(self):
+        """Whether every trial is accepted or refused by a margin far above rounding."""
+        trials = iter(self.trials)
+        for x, accepted in zip(self.points, self.steps, strict=False):
+            for v, t in trials:
+                d = self.prox(v, t) - x
+                promised = self.f(x) + self.grad(x) @ d + d @ d / (2 * t)
+                if abs(self.f(x + d) - promised) <= 1e-11 * abs(self.f(x)):
+                    return False
+                if t == accepted:
+                    break
+        return True
+
+
+def least_squares(rng, factor=1.0, n=9, p=6, **options):
+    """A Lasso, from a point that is not zero. `factor` multiplies it, and so divides its steps."""
+    A, b = regression(rng, n, p, spread=1.5)
+    A, lam = 2 * A, 0.3 * np.abs(A.T @ b).max()
+    return Run(
+        lambda x: factor * float(np.sum((A @ x - b) ** 2) / 2),
+        lambda x: factor * (A.T @ (A @ x - b)),
+        lambda v, t: soft_threshold(v, factor * t * lam),
+        rng.standard_normal(p),
+        options,
+    )
+
+
+def logistic(A, y, prox, x0, **options):
+    return Run(partial(logistic_loss, A, y), partial(logistic_gradient, A, y), prox, x0, options)
+
+
+def in_a_ball(rng, **options):
+    """A loss whose curvature varies, under a constraint that ties the entries together."""
+    (A, y), start = classification(rng, 12, 4), rng.standard_normal(4)
+    x0 = 0.9 * start / np.linalg.norm(start)
+    return logistic(3 * A, y, lambda v, t: v / max(1.0, float(np.linalg.norm(v))), x0, **options)
+
+
+@cache
+def lesson():
+    A, diagnoses = tumours()
+    y, x0 = (diagnoses == "malignant").astype(float), np.zeros(A.shape[1])
+    return logistic(A, y, lambda v, t: soft_threshold(v, 0.01 * t), x0, max_iter=8)
+
+
+varied = hidden.draw("backtracking/{factor}/{options}", least_squares, Run.is_clear)
+
+
+@hidden.labelled("backtracking/{problem}")
+def winding(rng, problem="lasso"):
     """The step shrinks twice in one search, and later both grows and shrinks."""
+    run = {"lasso": least_squares, "ball": in_a_ball}[problem](rng, step=3.0, max_iter=5, tol=0.0)
     ratios = run.steps[1:] / run.steps[:-1]
-    return run.steps[0] <= run.options["step"] / 4 and ratios.min() < 1 < ratios.max()
+    require(run.steps[0] <= 3 / 4 and ratios.min() < 1 < ratios.max() and run.is_clear())
+    return run
 
 
-@cache
-def winding(problem="lasso"):
-    def draw(rng):
-        return PROBLEMS[problem](rng).using(step=3.0, max_iter=5, tol=0.0)
-
-    return hidden_instance(f"backtracking/{problem}", draw, lambda r: winds(r) and r.is_clear)
-
-
-@cache
-def varied(factor=1.0, **options):
-    def draw(rng):
-        return drawing.least_squares(rng).scaled(factor).using(**options)
-
-    return hidden_instance(f"backtracking/{factor}/{options}", draw, lambda run: run.is_clear)
-
-
-@cache
-def stopping(factor, **options):
+@hidden.labelled("stopping/{factor}")
+def stopping(rng, factor, **options):
     """A short run that any other measure of the move would end at another iteration."""
-    tol = options.get("tol", 1e-6)
-
-    def suits(run):
-        moves = np.diff(run.points, axis=0) / run.steps[:, np.newaxis]
-        sizes = np.abs(moves).max(axis=1)
-        is_near = 1.001 * tol < sizes[:-1].min(initial=np.inf) < 2 * tol
-        ends_late = np.linalg.norm(moves[-1]) > tol > 1.001 * sizes[-1] > tol / 2
-        return 2 < len(sizes) < 8 and is_near and ends_late and run.is_clear
-
-    def draw(rng):
-        return drawing.least_squares(rng).scaled(factor).using(max_iter=9, **options)
-
-    return hidden_instance(f"stopping/{factor}", draw, suits)
+    run, tol = least_squares(rng, factor, max_iter=9, **options), options.get("tol", 1e-6)
+    moves = np.diff(run.points, axis=0) / run.steps[:, np.newaxis]
+    sizes = np.abs(moves).max(axis=1)
+    require(2 < len(sizes) < 8 and 1.001 * tol < sizes[:-1].min() < 2 * tol)
+    require(np.linalg.norm(moves[-1]) > tol > 1.001 * sizes[-1] > tol / 2 and run.is_clear())
+    return run
 
 
-@cache
-def converging():
+@hidden.labelled("backtracking/solution")
+def converging(rng):
     """A run that ends near the solution, and that solution."""
-
-    def draw(rng):
-        run = drawing.least_squares(rng, 20, 3)
-        return run.using(max_iter=15, tol=1e-5), run.using(max_iter=50).x
-
-    def suits(drawn):
-        return len(drawn[0].steps) < 11 and np.linalg.norm(drawn[1]) > 0.1
-
-    return hidden_instance("backtracking/solution", draw, suits)
-
-
-on_the_tumours = cache(lambda: drawing.on_the_tumours().using(max_iter=8))
+    run = least_squares(rng, n=20, p=3, max_iter=15, tol=1e-5)
+    solution = replace(run, options={"max_iter": 50}).x
+    require(len(run.steps) < 11 and np.linalg.norm(solution) > 0.1)
+    return run, solution
 
 
 def solve(answer, expect, run):
@@ -100,52 +141,39 @@ def solve(answer, expect, run):
     f, grad, prox = counted(run.f), counted(run.grad), counted(run.prox)
 
     def watched_prox(v, t):
-        expect.that(prox.count < 200 + run.trials, "Your search for a step does not end.")
+        expect.that(prox.count < 200 + len(run.trials), "Your search for a step does not end.")
         return prox(v, t)
 
     x, steps = expect.sequence(answer(f, grad, watched_prox, run.x0, **run.options), 2)
     return x, steps, {"f": f.count, "grad": grad.count, "prox": prox.count}
 
 
-def expect_the_method(answer, expect, run):
+def method(answer, expect, run):
     x, steps, calls = solve(answer, expect, run)
-    expect.close("The point x", x, run.x, drawing.TOLERANCE)
+    expect.close("The point x", x, run.x, TOLERANCE)
     steps = expect.array(steps, run.steps.shape, "The list of steps")
     expect.plot("The accepted steps", "iteration", steps, run.steps)
     expect.close("The list of steps", steps / run.steps[0], run.steps / run.steps[0])
     return calls
 
 
-def test_accepts_a_short_step(answer, expect):
-    """It accepts a first step that is short enough."""
-    expect_the_method(answer, expect, varied(step=0.01, max_iter=1))
+test_accepts_a_short_step = check(method, varied.at(step=0.01, max_iter=1))
+"""It accepts a first step that is short enough."""
 
+test_halves_a_long_step = check(
+    method, varied.at(step=7.0, max_iter=1), varied.at(1e10, max_iter=1), weight=2
+)
+"""It halves a first step that is too long, as often as it takes."""
 
-@pytest.mark.weight(2)
-def test_halves_a_long_step(answer, expect):
-    """It halves a first step that is too long, as often as it takes."""
-    expect_the_method(answer, expect, varied(step=7.0, max_iter=1))
-    expect_the_method(answer, expect, varied(1e10, max_iter=1))
+GROWING = varied.at(step=0.003, max_iter=3), varied.at(1e-14, step=3e14, max_iter=3, tol=0.0)
+test_lets_the_step_grow = check(method, *GROWING, weight=2)
+"""It doubles its step from one iteration to the next, at any scale of the objective."""
 
+test_follows_the_method_on_the_tumours = check(method, lesson, public=True, weight=2)
+"""On the lesson's tumours, it is right through eight iterations."""
 
-@pytest.mark.weight(2)
-def test_lets_the_step_grow(answer, expect):
-    """It doubles its step from one iteration to the next, at any scale of the objective."""
-    expect_the_method(answer, expect, varied(step=0.003, max_iter=3))
-    expect_the_method(answer, expect, varied(1e-14, step=3e14, max_iter=3, tol=0.0))
-
-
-@pytest.mark.public
-@pytest.mark.weight(2)
-def test_follows_the_method_on_the_tumours(answer, expect):
-    """On the lesson's tumours, it is right through eight iterations."""
-    expect_the_method(answer, expect, on_the_tumours())
-
-
-@pytest.mark.weight(2)
-def test_follows_the_method_under_a_constraint(answer, expect):
-    """It takes the right steps when the proximal operator is a projection."""
-    expect_the_method(answer, expect, winding("ball"))
+test_follows_the_method_under_a_constraint = check(method, winding.at("ball"), weight=2)
+"""It takes the right steps when the proximal operator is a projection."""
 
 
 @pytest.mark.weight(3)
@@ -155,17 +183,16 @@ def test_reaches_the_solution(answer, expect):
     expect.close("The point x", solve(answer, expect, run)[0], solution, 1e-2)
 
 
-@pytest.mark.weight(2)
-def test_stops_by_the_rule(answer, expect):
-    """It stops after the first iteration where the stopping rule holds."""
-    expect_the_method(answer, expect, stopping(10.0, step=0.05, tol=1.0))
-    expect_the_method(answer, expect, stopping(1e-5, step=5e4))
+test_stops_by_the_rule = check(
+    method, stopping.at(10.0, step=0.05, tol=1.0), stopping.at(1e-5, step=5e4), weight=2
+)
+"""It stops after the first iteration where the stopping rule holds."""
 
 
 def test_stops_at_a_solution(answer, expect):
     """When the move is zero, it accepts the first trial and stops, even with tol=0."""
     run = winding()
-    expect_the_method(answer, expect, replace(run, prox=lambda v, t: run.x0))
+    method(answer, expect, replace(run, prox=lambda v, t: run.x0))
 
 
 def test_keeps_to_its_budget(answer, expect):
@@ -182,12 +209,9 @@ def test_keeps_to_its_budget(answer, expect):
 def test_wastes_no_call(answer, expect, oracle):
     """It takes the right steps with no needless call to `{oracle}`."""
     run = winding()
-    allowed = {"f": run.trials + 1, "grad": len(run.steps), "prox": run.trials}
-    calls = expect_the_method(answer, expect, run)
-    expect.that(
-        calls[oracle] <= allowed[oracle],
-        f"Your steps are right, but you call `{oracle}` more often than the statement allows.",
-    )
+    allowed = {"f": len(run.trials) + 1, "grad": len(run.steps), "prox": len(run.trials)}
+    message = f"Your steps are right, but you call `{oracle}` more often than the statement allows."
+    expect.that(method(answer, expect, run)[oracle] <= allowed[oracle], message)
 
 
 @pytest.mark.rule(keeps=0)

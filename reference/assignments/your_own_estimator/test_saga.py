@@ -5,13 +5,14 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array, eye_array
 
-from autograder.checks import example_code, leaves_its_arguments_unchanged
-from autograder.checks.instances import hidden_instance
+from autograder.checks import Instances, check, example_code, require
 from reference import rules
-from reference.assignments.your_own_estimator import answers, lesson
-from reference.assignments.your_own_estimator.drawing import TOLERANCE, classification
 
-pytestmark = pytest.mark.exercise("saga", rules=[leaves_its_arguments_unchanged])
+from . import answers, lesson
+from .drawing import TOLERANCE, classification
+
+pytestmark = pytest.mark.exercise("saga", rules=[rules.leaves_its_arguments_unchanged])
+hidden = Instances("saga")
 
 CALL = """
 from scipy.sparse import csr_array
@@ -26,13 +27,28 @@ EXAMPLES = [
 ]
 
 
-def instance(rng, n, p, density=0.4, share=0.3):
+def problem(rng, n, p, density=0.4, share=0.3):
     """A, y, and a penalty that is this share of the least that gives x = 0."""
     A, y = classification(rng, n, p, density)
     return csr_array(A), y, float(share * np.abs(A.T @ (0.5 - y)).max() / n)
 
 
-def expect_the_method(answer, model, expect, *arguments, n_epochs=3):
+@cache
+def digits():
+    ink, odd = lesson.load_ink()
+    return ink[:60], odd[:60], 0.01, np.random.default_rng(42)
+
+
+@hidden.labelled("optimum")
+def converging(rng):
+    """A problem that 12 epochs all but solve, with a seed for them and its optimum."""
+    data, seed = problem(rng, 14, 3, density=0.7, share=0.6), rng.integers(2**32)
+    _, history = answers.saga(*data, np.random.default_rng(seed), 30)
+    require(np.ptp(history[9:]) < 1e-4 * (np.log(2) - history[-1]))
+    return data, seed, history[-1]
+
+
+def method(answer, model, expect, arguments, n_epochs=3):
     x, _ = expect.sequence(answer(*arguments, n_epochs=n_epochs), 2)
     wanted, _ = model(*arguments, n_epochs=n_epochs)
     x = expect.array(x, wanted.shape, "The point x")
@@ -40,77 +56,50 @@ def expect_the_method(answer, model, expect, *arguments, n_epochs=3):
     expect.close("The point x", x, wanted, TOLERANCE)
 
 
-@cache
-def digits():
-    ink, odd = lesson.load_ink()
-    return ink[:60], odd[:60], 0.01
-
-
-@cache
-def converging():
-    """A problem that 12 epochs all but solve, with a seed for them and its optimum."""
-
-    def draw(rng):
-        A, y, lam = instance(rng, 14, 3, density=0.7, share=0.6)
-        seed = rng.integers(2**32)
-        _, history = answers.saga(A, y, lam, np.random.default_rng(seed), 30)
-        return (A, y, lam), seed, np.array(history)
-
-    def suits(drawn):
-        return np.ptp(drawn[2][9:]) < 1e-4 * (np.log(2) - drawn[2][-1])
-
-    problem, seed, history = hidden_instance("saga/optimum", draw, suits)
-    return problem, seed, history[-1]
-
-
 @pytest.mark.weight(2)
 def test_takes_a_first_epoch_with_no_penalty(answer, model, expect, rng):
     """With no penalty, its first epoch is right."""
-    expect_the_method(answer, model, expect, *instance(rng, 9, 4, 1.0, 0.0), rng, n_epochs=1)
+    method(answer, model, expect, (*problem(rng, 9, 4, 1.0, 0.0), rng), n_epochs=1)
 
 
-@pytest.mark.public
-@pytest.mark.weight(2)
-def test_follows_the_method_on_the_digits(answer, model, expect):
-    """On the lesson's first 60 digits, with seed 42, its first epoch is right."""
-    expect_the_method(answer, model, expect, *digits(), np.random.default_rng(42), n_epochs=1)
+test_follows_the_method_on_the_digits = check(method, digits, n_epochs=1, public=True, weight=2)
+"""On the lesson's first 60 digits, with seed 42, its first epoch is right."""
 
 
 @pytest.mark.weight(2)
 @pytest.mark.parametrize(("n", "p"), [(14, 6), (7, 19)])
 def test_follows_the_method(answer, model, expect, rng, n, p):
     """It takes the right steps for three epochs, with {n} rows and {p} columns."""
-    expect_the_method(answer, model, expect, *instance(rng, n, p), rng)
+    method(answer, model, expect, (*problem(rng, n, p), rng))
 
 
 @pytest.mark.weight(2)
 def test_handles_uneven_data(answer, model, expect, rng):
     """It takes the right steps with empty rows and columns, float labels, and any scale."""
-    A, y, lam = instance(rng, 6, 5, density=0.7)
+    A, y, lam = problem(rng, 6, 5, density=0.7)
     A, y = np.pad(A.toarray(), [(2, 1), (1, 1)]), np.concatenate([[1.0, 0.0], y, [1.0]])
     for scale in (1e-4, 1e3):
-        arguments = csr_array(scale * A), y, scale * lam / 2, rng
-        expect_the_method(answer, model, expect, *arguments, n_epochs=2)
+        method(answer, model, expect, (csr_array(scale * A), y, scale * lam / 2, rng), n_epochs=2)
 
 
 @pytest.mark.weight(3)
 def test_reaches_the_optimum(answer, expect):
     """It closes all but a hundredth of the distance to the optimal value in 12 epochs."""
-    problem, seed, optimum = converging()
-    x, _ = expect.sequence(answer(*problem, np.random.default_rng(seed), n_epochs=12), 2)
-    value = lesson.logistic_objective(*problem, expect.array(x, (3,), "The point x"))
+    data, seed, optimum = converging()
+    x, _ = expect.sequence(answer(*data, np.random.default_rng(seed), n_epochs=12), 2)
+    value = lesson.logistic_objective(*data, expect.array(x, (3,), "The point x"))
     expect.at_most("The share of the excess left", (value - optimum) / (np.log(2) - optimum), 0.01)
 
 
 @pytest.mark.weight(2)
 def test_records_each_epoch(compare, rng):
     """Its history holds the objective after each epoch."""
-    compare(*instance(rng, 8, 5), rng, n_epochs=3)
+    compare(*problem(rng, 8, 5), rng, n_epochs=3)
 
 
 def test_runs_every_epoch(compare, rng):
     """It runs 20 epochs by default, even when x stays at zero."""
-    compare(*instance(rng, 3, 2, density=1.0, share=2.0), rng)
+    compare(*problem(rng, 3, 2, density=1.0, share=2.0), rng)
 
 
 @pytest.mark.rule(keeps=0.75)
@@ -137,4 +126,4 @@ def test_stays_sparse(answer, expect):
 @pytest.mark.rule(keeps=0)
 def test_calls_no_library_solver(answer, expect, rng):
     """It calls no solver of scikit-learn, SciPy or cvxpy."""
-    rules.expect_no_library_solver(answer, expect, *instance(rng, 6, 3, 1.0), rng, n_epochs=2)
+    rules.expect_no_library_solver(answer, expect, *problem(rng, 6, 3, 1.0), rng, n_epochs=2)

@@ -58,11 +58,9 @@ def elastic_net_cd(A, b, lam1, lam2, max_iter=500):
 # +         old = f
 
 # %% right: stops-when-x-settles, from running-residual
-# -     for _ in range(max_iter):
-# +     for _ in range(max_iter):
+# for _ in range(max_iter): => <old>
 # +         before = w.copy()
-# -             r -= A[:, j] * w[j]
-# +             r -= A[:, j] * w[j]
+# r -= A[:, j] * w[j] => <old>
 # +         if np.abs(w - before).max() < 1e-8:
 # +             break
 
@@ -77,8 +75,7 @@ def elastic_net_cd(A, b, lam1, lam2, max_iter=500):
 # %% right: prints-and-guards, from earliest-stop
 # np.zeros(A.shape[1]), np.inf => np.zeros(A.shape[1]), b @ b / 2
 # a + lam2 => a + lam2 + 1e-12
-# -         f = lasso_objective(A, b, lam1, x) + lam2 / 2 * x @ x
-# +         f = lasso_objective(A, b, lam1, x) + lam2 / 2 * x @ x
+# f = lasso_objective(A, b, lam1, x) + lam2 / 2 * x @ x => <old>
 # +         print(f"objective {f:.6f}")
 # return x => return x.tolist()
 
@@ -95,85 +92,66 @@ def elastic_net_cd(A, b, lam1, lam2, max_iter=500):
     return u / scale
 
 
-# %% wrong: ridge-doubled, from recomputes-the-residual
+# %% wrong: ridge-doubled: + lam2 => + 2 * lam2
 """Your steps are those for twice the ridge penalty. Differentiate (λ₂/2)‖x‖² again, and look at
 your denominator."""
-# + lam2 => + 2 * lam2
 
 # %% wrong: doubled-in-stacked-data, from lasso-on-stacked-data, like ridge-doubled
 # np.sqrt(lam2) => np.sqrt(2 * lam2)
 
-# %% wrong: ridge-halved, from running-residual
+# %% wrong: ridge-halved, from running-residual: norms[j] + lam2 => norms[j] + lam2 / 2
 """Your steps are those for half the ridge penalty. The ½ of (λ₂/2)‖x‖² does not survive
 differentiation."""
-# norms[j] + lam2 => norms[j] + lam2 / 2
 
-# %% wrong: ridge-ignored, keeps 0.25
+# %% wrong: ridge-ignored, keeps 0.25: return lasso_cd(A, b, lam1, max_iter=max_iter).x
 """Your steps are those of the plain Lasso: lam2 has no effect on them. Redo the minimisation along
 one coordinate with the ridge term in it."""
 
+# %% wrong: ridge-only-in-the-stop, from earliest-stop, like ridge-ignored: a @ a + lam2 => a @ a
 
-def elastic_net_cd(A, b, lam1, lam2, max_iter=500):
-    return lasso_cd(A, b, lam1, max_iter=max_iter).x
-
-
-# %% wrong: ridge-only-in-the-stop, from earliest-stop, like ridge-ignored
-# a @ a + lam2 => a @ a
-
-# %% wrong: ridge-squared, from lasso-on-stacked-data
+# %% wrong: ridge-squared, from lasso-on-stacked-data: np.sqrt(lam2) => lam2
 """Your steps are those for a ridge weight of λ₂², not λ₂. If you stack rows under A, remember that
 the loss squares them."""
-# np.sqrt(lam2) => lam2
 
-# %% wrong: ridge-as-a-factor, from running-residual
+# %% wrong: ridge-as-a-factor, from running-residual: (norms[j] + lam2) => norms[j] / (1 + lam2)
 """You divide the Lasso's update by 1 + λ₂, which is right only for columns of norm 1. Redo the
 minimisation along one coordinate for a column of any norm."""
-# (norms[j] + lam2) => norms[j] / (1 + lam2)
 
-# %% wrong: unit-denominator, from recomputes-the-residual
+# %% wrong: unit-denominator: a @ a + lam2 => 1 + lam2
 """Your denominator is 1 + λ₂, which is right only for columns of norm 1. Redo the minimisation
 along one coordinate for a column of any norm."""
-# a @ a + lam2 => 1 + lam2
 
-# %% wrong: unsquared-norms, from running-residual
+# %% wrong: unsquared-norms, from running-residual: (A**2).sum(axis=0) => np.linalg.norm(A, axis=0)
 """Your denominator holds the column's norm without its square. Differentiate the loss twice along
 one coordinate."""
-# (A**2).sum(axis=0) => np.linalg.norm(A, axis=0)
 
-# %% wrong: ridge-counted-twice, from running-residual
+# %% wrong: ridge-counted-twice, from running-residual: A[:, j] @ r => A[:, j] @ r - lam2 * w[j]
 """The ridge term acts twice in your update: in the denominator, and again in what you threshold.
 Write the optimality condition along one coordinate."""
-# A[:, j] @ r => A[:, j] @ r - lam2 * w[j]
 
-# %% wrong: unscaled-threshold, from recomputes-the-residual
+# %% wrong: unscaled-threshold: , lam1) / (a @ a + lam2) => / (a @ a + lam2), lam1)
 """You divide first and then threshold at λ₁. Dividing changes the units, so the threshold would
 have to change too."""
-# , lam1) / (a @ a + lam2) => / (a @ a + lam2), lam1)
 
-# %% wrong: threshold-halved, from running-residual
+# %% wrong: threshold-halved, from running-residual: - lam1 => - lam1 / 2
 """Your steps threshold at λ₁/2, which suits a loss without the ½. Compare your objective with the
 statement's."""
-# - lam1 => - lam1 / 2
 
-# %% wrong: library-units, from recomputes-the-residual
+# %% wrong: library-units: lam1) / (a @ a + lam2) => len(b) * lam1) / (a @ a + len(b) * lam2)
 """Your steps are those for both penalties multiplied by n, as in scikit-learn, where the loss is a
 mean. The statement's loss is not divided by n."""
-# lam1) / (a @ a + lam2) => len(b) * lam1) / (a @ a + len(b) * lam2)
 
-# %% wrong: penalties-swapped, from recomputes-the-residual
+# %% wrong: penalties-swapped: lam1) / (a @ a + lam2) => lam2) / (a @ a + lam1)
 """Your steps are those for lam1 and lam2 exchanged. λ₁ weights the ℓ₁ norm, and λ₂ the squared
 norm."""
-# lam1) / (a @ a + lam2) => lam2) / (a @ a + lam1)
 
-# %% wrong: full-residual, from recomputes-the-residual
+# %% wrong: full-residual: b - A @ x + a * x[j] => b - A @ x
 """You threshold the correlation with the full residual, which still holds coordinate j's own
 contribution. Look again at the partial residual in the lesson."""
-# b - A @ x + a * x[j] => b - A @ x
 
-# %% wrong: stale-residual, from recomputes-the-residual
+# %% wrong: stale-residual: b - A @ x => (r := b - A @ x if j == 0 else r)
 """Your steps use the residual from the start of the epoch, which makes this a Jacobi method. Each
 step has to see the ones before it."""
-# b - A @ x => (r := b - A @ x if j == 0 else r)
 
 # %% wrong: hard-threshold, from running-residual
 """Your threshold is hard: what exceeds λ₁ passes without shrinking. The ℓ₁ norm calls for the soft
@@ -185,17 +163,14 @@ threshold."""
 threshold has a branch on each side of zero."""
 # np.sign(rho) * max(abs(rho) - lam1, 0) => max(rho - lam1, 0)
 
-# %% wrong: backwards, from running-residual
+# %% wrong: backwards, from running-residual: range(len(w)) => reversed(range(len(w)))
 """Your steps visit the coordinates from last to first. The statement asks for j = 0, …, p − 1."""
-# range(len(w)) => reversed(range(len(w)))
 
-# %% wrong: one-epoch-short, from recomputes-the-residual
+# %% wrong: one-epoch-short: range(max_iter) => range(1, max_iter)
 """You run one epoch fewer than max_iter. Check the bounds of the outer loop."""
-# range(max_iter) => range(1, max_iter)
 
-# %% wrong: one-epoch-over, from lasso-on-stacked-data
+# %% wrong: one-epoch-over, from lasso-on-stacked-data: max_iter=max_iter => <old> + 1
 """You run one epoch more than max_iter. Check the bounds of the outer loop."""
-# max_iter=max_iter => max_iter=max_iter + 1
 
 # %% wrong: proximal-gradient, from recomputes-the-residual, keeps 0.25
 """Your iterates are those of ISTA, which moves all coordinates at once. The exercise asks for an
@@ -205,10 +180,9 @@ exact minimisation along one coordinate at a time."""
 # -             x[j] = soft_threshold(a @ (b - A @ x + a * x[j]), lam1) / (a @ a + lam2)
 # +         x = soft_threshold(x - (A.T @ (A @ x - b) + lam2 * x) / L, lam1 / L)
 
-# %% wrong: rescales-the-result, from running-residual
+# %% wrong: rescales-the-result, from running-residual: return w => return (1 + lam2) * w
 """Your result is the right one multiplied by 1 + λ₂, as in Zou and Hastie's corrected estimator.
 The statement asks for the minimiser itself."""
-# return w => return (1 + lam2) * w
 
 # %% wrong: random-order, from running-residual
 # w, r, norms = => rng, w, r, norms = np.random.default_rng(0),
@@ -225,22 +199,19 @@ coordinate, even one that has been zero for long."""
 another is large. Remove any rounding, cut-off or clipping."""
 # return x => return np.where(abs(x) > 1e-6, x, 0)
 
-# %% wrong: ignores-the-budget, from lasso-on-stacked-data
-# max_iter=max_iter => max_iter=500
+# %% wrong: ignores-the-budget, from lasso-on-stacked-data: max_iter=max_iter => max_iter=500
 
 # %% wrong: caps-the-budget, from lasso-on-stacked-data
 """When max_iter is above its default, your run still ends at the default. Use the argument."""
 # max_iter=max_iter => max_iter=min(max_iter, 500)
 
-# %% wrong: larger-default, from lasso-on-stacked-data
+# %% wrong: larger-default, from lasso-on-stacked-data: max_iter=500 => max_iter=2000
 """When max_iter is left out, you do not run the default number of epochs. Keep the stub's
 default."""
-# max_iter=500 => max_iter=2000
 
-# %% wrong: loose-stop, from lasso-on-stacked-data
+# %% wrong: loose-stop, from lasso-on-stacked-data: max_iter=max_iter => <old>, tol=1e-5
 """Your run can end before the stopping rule holds. The rule compares |F − previous F| with 1e-6·(1
 + |F|), where F is this exercise's whole objective, with every penalty."""
-# max_iter=max_iter => max_iter=max_iter, tol=1e-5
 
 # %% wrong: normalised-and-never-rescaled, from recomputes-the-residual
 """Your result is the one for columns scaled to norm 1, which is another problem: the penalties then
@@ -252,62 +223,44 @@ weigh each coefficient differently. Work with A as it is given."""
 solves another problem. Work with A as it is given."""
 # lam1 / s) / (1 + lam2 / s**2) => lam1) / (1 + lam2)
 
-# %% wrong: unit-column-in-the-correlation, from recomputes-the-residual
+# %% wrong: unit-column-in-the-correlation: a @ (b - A @ x + a * x[j]) => a @ (b - A @ x) + x[j]
 """You threshold aⱼᵀr + xⱼ, which is right only for columns of norm 1. The partial residual gives
 aⱼᵀr + ‖aⱼ‖²xⱼ."""
-# a @ (b - A @ x + a * x[j]) => a @ (b - A @ x) + x[j]
 
-# %% wrong: unit-columns-throughout, from unit-column-in-the-correlation
+# %% wrong: unit-columns-throughout, from unit-column-in-the-correlation: a @ a + lam2 => 1 + lam2
 """Your update is the one for columns of norm 1. ‖aⱼ‖² belongs both in what you threshold and in the
 denominator."""
-# a @ a + lam2 => 1 + lam2
 
-# %% wrong: ridge-in-the-numerator, from recomputes-the-residual
+# %% wrong: ridge-in-the-numerator: , lam1) / (a @ a + lam2) => - lam2 * x[j], lam1) / (a @ a)
 """You subtract λ₂xⱼ, at the old xⱼ, from what you threshold. In the exact minimiser the ridge term
 is in the denominator."""
-# , lam1) / (a @ a + lam2) => - lam2 * x[j], lam1) / (a @ a)
 
-# %% wrong: ridge-in-the-correlation, from recomputes-the-residual
+# %% wrong: ridge-in-the-correlation: , lam1) / => + lam2 * x[j], lam1) /
 """You threshold aⱼᵀr + (‖aⱼ‖² + λ₂)xⱼ. The ridge term belongs in the denominator alone."""
-# , lam1) / => + lam2 * x[j], lam1) /
 
-# %% wrong: residual-never-updated, from recomputes-the-residual
+# %% wrong: residual-never-updated: b - A @ x => b
 """Your residual stays equal to b throughout. Update it after each step."""
-# b - A @ x => b
 
-# %% wrong: residual-updated-the-wrong-way, from recomputes-the-residual
+# %% wrong: residual-updated-the-wrong-way: b - A @ x => b + A @ x
 """Your residual moves the wrong way: it is b + Ax. Check the sign in its update."""
-# b - A @ x => b + A @ x
 
-# %% wrong: residual-reversed, from recomputes-the-residual
+# %% wrong: residual-reversed: b - A @ x => A @ x - b
 """Your steps use Ax − b where the update calls for the residual b − Ax."""
-# b - A @ x => A @ x - b
 
-# %% wrong: returns-after-one-epoch, from running-residual
+# %% wrong: returns-after-one-epoch, from running-residual: range(max_iter) => range(1)
 """Your run ends after its first epoch. Check the indentation of `return`, and your stopping
 test."""
-# range(max_iter) => range(1)
 
-# %% wrong: loose-absolute-stop, from earliest-stop, like loose-stop
-# 1e-6 * (1 + abs(f)) => 1e-5
-
-# %% wrong: stops-on-the-lasso-objective, from earliest-stop, like loose-stop
-# + lam2 / 2 * x @ x =>
+# %% wrong: loose-absolute-stop, from earliest-stop, like loose-stop: 1e-6 * (1 + abs(f)) => 1e-5
+# %% wrong: stops-on-the-lasso-objective, from earliest-stop, like loose-stop: + lam2 / 2 * x @ x =>
 
 # %% wrong: stops-without-the-l1-term, from earliest-stop, like loose-stop
 # (A, b, lam1, x) => (A, b, 0, x)
 
-# %% wrong: stops-on-small-steps, from stops-when-x-settles, like loose-stop
-# 1e-8 => 1e-4
-
-# %% wrong: global-penalty, from recomputes-the-residual
-# lam1) / => lam) /
-
-# %% wrong: global-size, from running-residual
-# range(len(w)) => range(p)
-
-# %% wrong: overwrites-b, from running-residual
-# b.copy() => b
+# %% wrong: stops-on-small-steps, from stops-when-x-settles, like loose-stop: 1e-8 => 1e-4
+# %% wrong: global-penalty: lam1) / => lam) /
+# %% wrong: global-size, from running-residual: range(len(w)) => range(p)
+# %% wrong: overwrites-b, from running-residual: b.copy() => b
 
 # %% wrong: scikit-learn
 from sklearn.linear_model import ElasticNet
@@ -325,10 +278,5 @@ def elastic_net_cd(A, b, lam1, lam2, max_iter=500):
 # +         return Lasso(lam1 / len(b), fit_intercept=False, max_iter=max_iter).fit(A, b).coef_
 # +     return x
 
-# %% wrong: returns-the-whole-result, from lasso-on-stacked-data
-# max_iter).x => max_iter)
-
-
-# %% wrong: zeros, at most 0.1
-def elastic_net_cd(A, b, lam1, lam2, max_iter=500):
-    return np.zeros(A.shape[1])
+# %% wrong: returns-the-whole-result, from lasso-on-stacked-data: max_iter).x => max_iter)
+# %% wrong: zeros, at most 0.1: return np.zeros(A.shape[1])

@@ -63,11 +63,9 @@ def logistic_cd(A, y, mu, max_iter=100):
 # +         old = f
 
 # %% right: stops-when-x-settles, from recomputes-the-margins
-# -     for _ in range(max_iter):
-# +     for _ in range(max_iter):
+# for _ in range(max_iter): => <old>
 # +         before = x.copy()
-# -             x[j] -= (a @ (s - y) + mu * x[j]) / (a**2 @ (s * (1 - s)) + mu)
-# +             x[j] -= (a @ (s - y) + mu * x[j]) / (a**2 @ (s * (1 - s)) + mu)
+# x[j] -= (a @ (s - y) + mu * x[j]) / (a**2 @ (s * (1 - s)) + mu) => <old>
 # +         if np.abs(x - before).max() < 1e-8:
 # +             break
 
@@ -92,21 +90,18 @@ def logistic_cd(A, y, mu, max_iter=100):
 # -     x, old = np.zeros(A.shape[1]), np.inf
 # +     x, old = np.zeros(A.shape[1]), len(y) * np.log(2)
 # +     print("largest float:", np.exp(1000.0))
-# -         f = np.logaddexp(0, A @ x).sum() - y @ A @ x + mu / 2 * x @ x
-# +         f = np.logaddexp(0, A @ x).sum() - y @ A @ x + mu / 2 * x @ x
+# f = np.logaddexp(0, A @ x).sum() - y @ A @ x + mu / 2 * x @ x => <old>
 # +         print(f"objective {f:.6f}")
 # return x => return x.tolist()
 
 # %% right: imports-a-solver-and-leaves-it, from recomputes-the-margins
-# - def logistic_cd(A, y, mu, max_iter=100):
-# + def logistic_cd(A, y, mu, max_iter=100):
+# def logistic_cd(A, y, mu, max_iter=100): => <old>
 # +     from scipy import linalg, optimize, special  # noqa: F401
 # +
 # 1 / (1 + np.exp(-A @ x)) => special.expit(A @ x)
 # a**2 @ (s * (1 - s)) => linalg.norm(a * np.sqrt(s * (1 - s))) ** 2
 
-# %% right: single-precision, from recomputes-the-margins
-# return x => return x.astype(np.float32)
+# %% right: single-precision: return x => return x.astype(np.float32)
 
 # %% wrong: stale-probabilities, from running-margins, keeps 0.25
 """Your steps use the probabilities from the start of the epoch, which makes this a Jacobi method.
@@ -126,15 +121,13 @@ the epoch. Both depend on the current z."""
 # prob = expit(z) => prob, old = expit(z), expit(z) if j == 0 else old
 # prob * (1 - prob) => old * (1 - old)
 
-# %% wrong: frozen-margins, from running-margins, keeps 0.25
+# %% wrong: frozen-margins, from running-margins, keeps 0.25: z -= step * A[:, j] =>
 """Your probabilities stay at ½ throughout, as if z were always zero. Check that z follows x after
 each step."""
-# z -= step * A[:, j] =>
 
-# %% wrong: bounded-curvature, from recomputes-the-margins
+# %% wrong: bounded-curvature: a**2 @ (s * (1 - s)) => a @ a / 4
 """Your steps divide by the bound ‖aⱼ‖²/4 + μ on the curvature. That is safe, but a Newton step
 uses the second derivative at the current point."""
-# a**2 @ (s * (1 - s)) => a @ a / 4
 
 # %% wrong: penalty-doubled, from recomputes-the-margins
 """Your steps are those for twice the penalty. Differentiate (μ/2)‖x‖² again."""
@@ -144,20 +137,17 @@ uses the second derivative at the current point."""
 # %% wrong: doubled-with-a-stop, from earliest-stop, like penalty-doubled
 # x, old = np.zeros => mu, x, old = 2 * mu, np.zeros
 
-# %% wrong: penalty-halved, from recomputes-the-margins
+# %% wrong: penalty-halved: x = np.zeros => mu, x = mu / 2, np.zeros
 """Your steps are those for half the penalty. The ½ of (μ/2)‖x‖² does not survive
 differentiation."""
-# x = np.zeros => mu, x = mu / 2, np.zeros
 
-# %% wrong: no-penalty-in-the-gradient, from running-margins
+# %% wrong: no-penalty-in-the-gradient, from running-margins: (prob - y) + mu * w[j] => (prob - y)
 """The penalty is in your second derivative but not in your gradient, so x heads for the
 unpenalised fit. Differentiate the whole objective."""
-# (prob - y) + mu * w[j] => (prob - y)
 
-# %% wrong: no-penalty-in-the-curvature, from recomputes-the-margins
+# %% wrong: no-penalty-in-the-curvature: (s * (1 - s)) + mu => (s * (1 - s))
 """The penalty is in your gradient but not in your second derivative, so your steps are too long.
 Differentiate the whole objective twice."""
-# (s * (1 - s)) + mu => (s * (1 - s))
 
 # %% wrong: mean-loss, from running-margins
 """Your steps are those for the mean of the losses, which amounts to a penalty n times larger. The
@@ -165,13 +155,11 @@ statement adds the losses up."""
 # (prob - y) => (prob - y) / len(y)
 # np.sum => np.mean
 
-# %% wrong: penalty-times-n, from recomputes-the-margins, like mean-loss
-# x = np.zeros => mu, x = mu * A.shape[0], np.zeros
+# %% wrong: penalty-times-n, like mean-loss: x = np.zeros => mu, x = mu * A.shape[0], np.zeros
 
-# %% wrong: mixed-label-codings, from recomputes-the-margins
+# %% wrong: mixed-label-codings: (s - y) => (s - (2 * y - 1))
 """Your gradient compares probabilities with labels of −1 and +1. That formula is for labels of 0
 and 1: keep one coding throughout."""
-# (s - y) => (s - (2 * y - 1))
 
 # %% wrong: labels-taken-as-signs, from recomputes-the-margins
 """Your gradient is the one for labels of −1 and +1, but the labels are 0 and 1, so the rows
@@ -179,35 +167,28 @@ labelled 0 pull on nothing. Start again from the statement's objective."""
 # np.exp(-A @ x) => np.exp(y * (A @ x))
 # a @ (s - y) => -a @ (y * s)
 
-# %% wrong: flipped-labels, from recomputes-the-margins
+# %% wrong: flipped-labels: (s - y) => (s - (1 - y))
 """Your result is the opposite of the right one: it models the probability of the label 0. Check
 the sign in your sigmoid and in your step."""
-# (s - y) => (s - (1 - y))
 
-# %% wrong: unsquared-column, from recomputes-the-margins
+# %% wrong: unsquared-column: a**2 @ (s * (1 - s)) => a @ (s * (1 - s))
 """Your second derivative weights each row by Aᵢⱼ, without a square. Apply the chain rule once for
 each derivative."""
-# a**2 @ (s * (1 - s)) => a @ (s * (1 - s))
 
-# %% wrong: half-steps, from running-margins
+# %% wrong: half-steps, from running-margins: grad / hess => 0.5 * grad / hess
 """Your steps are half as long as Newton's. The statement asks for the full step."""
-# grad / hess => 0.5 * grad / hess
 
-# %% wrong: backwards, from running-margins
+# %% wrong: backwards, from running-margins: range(len(w)) => reversed(range(len(w)))
 """Your steps visit the coordinates from last to first. The statement asks for j = 0, …, p − 1."""
-# range(len(w)) => reversed(range(len(w)))
 
-# %% wrong: skips-the-last-coordinate, from running-margins
+# %% wrong: skips-the-last-coordinate, from running-margins: range(len(w)) => range(len(w) - 1)
 """Your last coordinate never moves from zero. Check the bounds of the loop over j."""
-# range(len(w)) => range(len(w) - 1)
 
-# %% wrong: one-epoch-short, from recomputes-the-margins
+# %% wrong: one-epoch-short: range(max_iter) => range(1, max_iter)
 """You run one epoch fewer than max_iter. Check the bounds of the outer loop."""
-# range(max_iter) => range(1, max_iter)
 
-# %% wrong: one-epoch-over, from running-margins
+# %% wrong: one-epoch-over, from running-margins: range(max_iter) => range(max_iter + 1)
 """You run one epoch more than max_iter. Check the bounds of the outer loop."""
-# range(max_iter) => range(max_iter + 1)
 
 # %% wrong: counts-steps-as-epochs, from running-margins
 """Your function takes max_iter single steps. max_iter counts epochs, and an epoch visits every
@@ -234,103 +215,76 @@ coordinate at a time, with no linear system."""
 # +                 step /= 2
 # +             w[j] -= step
 
-# %% wrong: clipped-steps, from running-margins
+# %% wrong: clipped-steps, from running-margins: grad / hess => np.clip(grad / hess, -10, 10)
 """Your first epochs are right on an ordinary problem, but not where a step is long, a probability
 extreme or a coefficient tiny. Remove any clipping, floor, rounding or line search."""
-# grad / hess => np.clip(grad / hess, -10, 10)
 
-# %% wrong: rounds-the-result, from earliest-stop, like clipped-steps
-# return x => return x.round(6)
+# %% wrong: rounds-the-result, from earliest-stop, like clipped-steps: return x => return x.round(6)
+# %% wrong: ignores-the-budget, from earliest-stop: range(max_iter) => range(100)
 
-# %% wrong: ignores-the-budget, from earliest-stop
-# range(max_iter) => range(100)
-
-# %% wrong: caps-the-budget, from recomputes-the-margins
+# %% wrong: caps-the-budget: range(max_iter) => range(min(max_iter, 100))
 """When max_iter is above its default, your run still ends at the default. Use the argument."""
-# range(max_iter) => range(min(max_iter, 100))
 
-# %% wrong: larger-default, from earliest-stop
+# %% wrong: larger-default, from earliest-stop: max_iter=100 => max_iter=200
 """When max_iter is left out, you do not run the default number of epochs. Keep the stub's
 default."""
-# max_iter=100 => max_iter=200
 
-# %% wrong: loose-stop, from earliest-stop
+# %% wrong: loose-stop, from earliest-stop: 1e-6 * (1 + abs(f)) => 1e-5 * (1 + abs(f))
 """Your run can end before the stopping rule holds. The rule compares |F − previous F| with 1e-6·(1
 + |F|), where F is this exercise's whole objective, with every penalty."""
-# 1e-6 * (1 + abs(f)) => 1e-5 * (1 + abs(f))
 
-# %% wrong: bound-without-the-penalty, from recomputes-the-margins
+# %% wrong: bound-without-the-penalty: a**2 @ (s * (1 - s)) + mu => a @ a / 4
 """Your steps divide by ‖aⱼ‖²/4, a bound on the curvature of the loss alone. A Newton step uses the
 second derivative of the whole objective, at the current point."""
-# a**2 @ (s * (1 - s)) + mu => a @ a / 4
 
-# %% wrong: curvature-of-least-squares, from recomputes-the-margins
+# %% wrong: curvature-of-least-squares: a**2 @ (s * (1 - s)) => a @ a
 """Your steps divide by ‖aⱼ‖² + μ, the curvature of least squares. Here each row has the weight s(1
 − s)."""
-# a**2 @ (s * (1 - s)) => a @ a
 
-# %% wrong: weights-without-one-minus-s, from recomputes-the-margins
+# %% wrong: weights-without-one-minus-s: (s * (1 - s)) => s
 """Your second derivative weights each row by s. The derivative of the sigmoid is s(1 − s)."""
-# (s * (1 - s)) => s
 
-# %% wrong: no-column-in-the-curvature, from running-margins
+# %% wrong: no-column-in-the-curvature, from running-margins: A[:, j] ** 2 * prob => prob
 """Your second derivative adds up s(1 − s) without the factor Aᵢⱼ² of the chain rule."""
-# A[:, j] ** 2 * prob => prob
 
-# %% wrong: gradient-steps, from running-margins, keeps 0.25
+# %% wrong: gradient-steps, from running-margins, keeps 0.25: grad / hess => grad
 """Your steps are the bare derivative. A Newton step divides it by the second derivative."""
-# grad / hess => grad
 
-# %% wrong: uphill, from recomputes-the-margins
+# %% wrong: uphill: x[j] -= => x[j] +=
 """Your steps go uphill. Check the sign of the step, and that of s − y in the gradient."""
-# x[j] -= => x[j] +=
 
-# %% wrong: penalty-subtracted, from running-margins
+# %% wrong: penalty-subtracted, from running-margins: + mu * w[j] => - mu * w[j]
 """The loss and the penalty have opposite signs in your gradient, which is aⱼᵀ(s − y) + μxⱼ."""
-# + mu * w[j] => - mu * w[j]
 
-# %% wrong: penalty-doubled-in-the-gradient, from running-margins
+# %% wrong: penalty-doubled-in-the-gradient, from running-margins: mu * w[j] => 2 * mu * w[j]
 """Your gradient holds 2μxⱼ. Differentiate (μ/2)‖x‖² again."""
-# mu * w[j] => 2 * mu * w[j]
 
-# %% wrong: sigmoid-reversed, from running-margins
+# %% wrong: sigmoid-reversed, from running-margins: expit(z) => expit(-z)
 """Your probabilities are 1/(1 + exp(z)), those of the label 0. Check the sign in the sigmoid."""
-# expit(z) => expit(-z)
 
-# %% wrong: margins-get-the-whole-coefficient, from running-margins
+# %% wrong: margins-get-the-whole-coefficient, from running-margins: z -= step => z += w[j]
 """After a step you add the whole of xⱼaⱼ to z, which already holds the old xⱼ. Add the change."""
-# z -= step => z += w[j]
 
-# %% wrong: returns-after-one-epoch, from running-margins
+# %% wrong: returns-after-one-epoch, from running-margins: range(max_iter) => range(1)
 """Your run ends after its first epoch. Check the indentation of `return`, and your stopping
 test."""
-# range(max_iter) => range(1)
 
-# %% wrong: rows-multiplied-by-the-labels, from signed-labels
+# %% wrong: rows-multiplied-by-the-labels, from signed-labels: (2 * y - 1) => y
 """You multiply each row by its label, as for labels of −1 and +1. The labels are 0 and 1, so the
 rows labelled 0 drop out."""
-# (2 * y - 1) => y
 
 # %% wrong: steps-clipped-at-one, from running-margins, like clipped-steps
 # grad / hess => np.clip(grad / hess, -1, 1)
 
-# %% wrong: loose-absolute-stop, from earliest-stop, like loose-stop
-# 1e-6 * (1 + abs(f)) => 1e-5
+# %% wrong: loose-absolute-stop, from earliest-stop, like loose-stop: 1e-6 * (1 + abs(f)) => 1e-5
 
 # %% wrong: stops-on-the-lasso-objective, from earliest-stop, like loose-stop
 # np.logaddexp(0, A @ x).sum() - y @ A @ x + mu / 2 * x @ x => lasso_objective(A, y, mu, x)
 
-# %% wrong: stops-on-the-loss, from earliest-stop, like loose-stop
-# + mu / 2 * x @ x =>
-
-# %% wrong: stops-on-small-steps, from stops-when-x-settles, like loose-stop
-# 1e-8 => 1e-4
-
-# %% wrong: global-size, from running-margins
-# A.shape[1] => p
-
-# %% wrong: fixed-penalty, from recomputes-the-margins
-# x = np.zeros => mu, x = 0.1, np.zeros
+# %% wrong: stops-on-the-loss, from earliest-stop, like loose-stop: + mu / 2 * x @ x =>
+# %% wrong: stops-on-small-steps, from stops-when-x-settles, like loose-stop: 1e-8 => 1e-4
+# %% wrong: global-size, from running-margins: A.shape[1] => p
+# %% wrong: fixed-penalty: x = np.zeros => mu, x = 0.1, np.zeros
 
 # %% wrong: recodes-the-labels-in-place, from recomputes-the-margins
 # x = np.zeros => y[:], x = 2 * y - 1, np.zeros
@@ -351,14 +305,8 @@ def logistic_cd(A, y, mu, max_iter=100):
 # +         return root(lambda w: A.T @ (expit(A @ w) - y) + mu * w, w).x
 # +     for _ in range(max_iter):
 
-# %% wrong: column-vector, from earliest-stop
-# return x => return x[:, None]
-
-
-# %% wrong: zeros, at most 0.1
-def logistic_cd(A, y, mu, max_iter=100):
-    return np.zeros(A.shape[1])
-
+# %% wrong: column-vector, from earliest-stop: return x => return x[:, None]
+# %% wrong: zeros, at most 0.1: return np.zeros(A.shape[1])
 
 # %% wrong: scores-clipped-at-ten, from running-margins, like clipped-steps
 # expit(z) => expit(np.clip(z, -10, 10))

@@ -98,26 +98,16 @@ def warm_start_epochs(A, b, alphas):
     }
 
 
-# %% right: plots-the-counts
-import matplotlib.pyplot as plt
+# %% right: plots-the-counts, from reuses-the-first-fit
+import matplotlib.pyplot as plt  # noqa: F401
+# warm[-1].x, max_iter=500)) => <old>
+# +     if len(lams) > 4:
+# +         plt.plot(lams, [fit.n_iter for fit in warm])
+# +         plt.show()
 
-
-def warm_start_epochs(A, b, alphas):
-    lams = A.shape[0] * np.sort(alphas)[::-1]
-    cold = [lasso_cd(A, b, lam, max_iter=500) for lam in lams]
-    warm = cold[:1]
-    for lam in lams[1:]:
-        warm.append(lasso_cd(A, b, lam, warm[-1].x, max_iter=500))
-    if len(lams) > 4:
-        plt.plot(lams, [fit.n_iter for fit in warm])
-        plt.show()
-    return {"warm": sum(fit.n_iter for fit in warm), "cold": sum(fit.n_iter for fit in cold)}
-
-
-# %% wrong: alphas-as-lambdas, from reuses-the-first-fit
+# %% wrong: alphas-as-lambdas, from reuses-the-first-fit: A.shape[0] * =>
 """Your totals are those for λ = α. The alphas are in scikit-learn's units, whose loss is divided
 by n, while lasso_cd takes the course's λ."""
-# A.shape[0] * =>
 
 # %% wrong: unconverted-in-two-passes, from two-passes, like alphas-as-lambdas
 # alpha * A.shape[0] => alpha
@@ -127,65 +117,53 @@ by n, while lasso_cd takes the course's λ."""
 objective with the course's."""
 # A.shape[0] * np.sort(alphas)[::-1] => np.sort(alphas)[::-1] / A.shape[0]
 
-# %% wrong: multiplies-by-p, from two-passes
+# %% wrong: multiplies-by-p, from two-passes: A.shape[0] => A.shape[1]
 """Your totals are those for λ = pα, with the number of columns. scikit-learn divides its loss by
 the number of rows."""
-# A.shape[0] => A.shape[1]
 
-# %% wrong: global-size, from reuses-the-first-fit
+# %% wrong: global-size, from reuses-the-first-fit: A.shape[0] => n
 """Your totals are those for λ = 200α, whatever the size of A. 200 is the n of the lesson's
 problem: take n from the A that you are given."""
-# A.shape[0] => n
 
-# %% wrong: unsorted, from one-loop
+# %% wrong: unsorted: sorted(alphas, reverse=True) => alphas
 """Your warm starts follow the alphas in the order given. They can come in any order, and the walk
 goes from the largest to the smallest."""
-# sorted(alphas, reverse=True) => alphas
 
-# %% wrong: increasing, from reuses-the-first-fit
+# %% wrong: increasing, from reuses-the-first-fit: np.sort(alphas)[::-1] => np.sort(alphas)
 """Your warm starts go from the smallest α to the largest. The walk goes the other way, from the
 sparsest solution."""
-# np.sort(alphas)[::-1] => np.sort(alphas)
 
-# %% wrong: increasing-in-one-loop, from one-loop, like increasing
-# alphas, reverse=True => alphas
+# %% wrong: increasing-in-one-loop, like increasing: alphas, reverse=True => alphas
 
-# %% wrong: reversed, from one-loop
+# %% wrong: reversed: sorted(alphas, reverse=True) => alphas[::-1]
 """Your warm starts follow the alphas in reverse, which is decreasing only if they came in
 increasing order. They can come in any order."""
-# sorted(alphas, reverse=True) => alphas[::-1]
 
-# %% wrong: never-warm, from one-loop, keeps 0.25
+# %% wrong: never-warm, keeps 0.25: x0=x, =>
 """Your warm total is the cold one, as if every fit started at zero. Check that each solution
 reaches the next fit as x0."""
-# x0=x, =>
 
-# %% wrong: start-never-updated, from two-passes, like never-warm
-# start = fit.x => pass
+# %% wrong: start-never-updated, from two-passes, like never-warm: start = fit.x => pass
 
-# %% wrong: never-cold, from two-passes, keeps 0.25
+# %% wrong: never-cold, from two-passes, keeps 0.25: mode == "warm" => True
 """Your cold total is the warm one, as if those fits too started from the previous solution. Check
 what they receive as x0."""
-# mode == "warm" => True
 
-# %% wrong: swapped, from one-loop
+# %% wrong: swapped: "warm": warm, "cold": cold => "warm": cold, "cold": warm
 """Each of your totals is under the other's key."""
-# "warm": warm, "cold": cold => "warm": cold, "cold": warm
 
 # %% wrong: starts-from-cold-solutions, from reuses-the-first-fit
 """Your warm fits start from the solutions of the cold fits, which are close to the warm ones but
 not the same. Keep the two walks apart."""
 # warm[-1].x => cold[len(warm) - 1].x
 
-# %% wrong: starts-from-the-first-solution, from reuses-the-first-fit
+# %% wrong: starts-from-the-first-solution, from reuses-the-first-fit: warm[-1].x => warm[0].x
 """All your warm fits start from the solution for the largest α. The starting point has to move
 along the path."""
-# warm[-1].x => warm[0].x
 
-# %% wrong: first-warm-fit-left-out, from reuses-the-first-fit
+# %% wrong: first-warm-fit-left-out, from reuses-the-first-fit: fit in warm => fit in warm[1:]
 """Your warm total leaves out the first fit. It starts at zero, but its epochs count in both
 totals."""
-# fit in warm => fit in warm[1:]
 
 # %% wrong: last-fit-only, from one-loop
 """Your counts are those of the last fit alone. The statement asks for the totals over the whole
@@ -193,20 +171,17 @@ grid."""
 # warm += epochs => warm = epochs
 # cold += => cold =
 
-# %% wrong: one-short-each, from two-passes
+# %% wrong: one-short-each, from two-passes: len(fit.history) => <old> - 1
 """You count one epoch too few for each fit. n_iter already is the number of epochs that were
 run."""
-# len(fit.history) => len(fit.history) - 1
 
-# %% wrong: one-over-each, from two-passes
+# %% wrong: one-over-each, from two-passes: len(fit.history) => <old> + 1
 """You count one epoch too many for each fit. n_iter already is the number of epochs that were
 run."""
-# len(fit.history) => len(fit.history) + 1
 
-# %% wrong: default-cap, from two-passes
+# %% wrong: default-cap, from two-passes: start, 500 => start
 """A fit that needs more than 500 epochs runs on. Check the max_iter that each call of lasso_cd
 receives."""
-# start, 500 => start
 
 # %% wrong: drops-repeats, from reuses-the-first-fit
 """Your totals leave out a repeated α. Every value of the grid gets its fit, so sort the alphas
@@ -217,41 +192,29 @@ without merging them."""
 # lam, max_iter=500 => lam
 
 # %% wrong: gives-up-at-the-cap, from two-passes
-# -             totals[mode] += len(fit.history)
-# +             totals[mode] += len(fit.history)
+# totals[mode] += len(fit.history) => <old>
 # +             if fit.n_iter == 500:
 # +                 break
 
-# %% wrong: lower-cap, from two-passes
-# start, 500 => start, 499
+# %% wrong: lower-cap, from two-passes: start, 500 => start, 499
 
-# %% wrong: tighter-tolerance, from two-passes
+# %% wrong: tighter-tolerance, from two-passes: start, 500 => start, 500, 1e-8
 """Your totals are those for tol=1e-8. Leave lasso_cd's tolerance at its default."""
-# start, 500 => start, 500, 1e-8
 
 # %% wrong: skips-null-solutions, from reuses-the-first-fit
 """Your totals leave out a penalty whose solution is zero. That fit takes epochs like any other."""
 # np.sort(alphas)[::-1] => np.sort([a for a in alphas if len(b) * a <= abs(A.T @ b).max()])[::-1]
 
-# %% wrong: multiplies-by-2n, from two-passes
+# %% wrong: multiplies-by-2n, from two-passes: alpha * A.shape[0] => 2 * <old>
 """Your totals are those for λ = 2nα. Both objectives have the factor ½, so they differ by n
 alone."""
-# alpha * A.shape[0] => 2 * alpha * A.shape[0]
 
-# %% wrong: converts-for-warm-fits-only, from one-loop
+# %% wrong: converts-for-warm-fits-only: len(b) * alpha, max_iter => alpha, max_iter
 """Your cold total is the one for λ = α. Both walks need the penalty in the course's units."""
-# len(b) * alpha, max_iter => alpha, max_iter
 
 # %% wrong: rounds-the-alphas, from reuses-the-first-fit
 # np.sort(alphas)[::-1] => np.sort(np.round(alphas, 6))[::-1]
 
-# %% wrong: sorts-in-place, from one-loop
-# sorted(alphas, reverse=True) => alphas.sort() or alphas[::-1]
-
-# %% wrong: returns-a-pair, from one-loop
-# {"warm": warm, "cold": cold} => warm, cold
-
-
-# %% wrong: figures-of-the-lesson, at most 0.1
-def warm_start_epochs(A, b, alphas):
-    return {"warm": 121, "cold": 3250}
+# %% wrong: sorts-in-place: sorted(alphas, reverse=True) => alphas.sort() or alphas[::-1]
+# %% wrong: returns-a-pair: {"warm": warm, "cold": cold} => warm, cold
+# %% wrong: figures-of-the-lesson, at most 0.1: return {"warm": 121, "cold": 3250}

@@ -147,35 +147,30 @@ def fista_restart(A, b, lam, max_iter=500, tol=1e-8):
 # %% wrong: tests-after-moving-x, from edits-the-lesson, like plain-fista
 # np.dot(v - x_new, x_new - x) => np.dot(v - x_new, x_new - x_new)
 
-# %% wrong: test-reversed, from gram-form, keeps 0.25
+# %% wrong: test-reversed, from gram-form, keeps 0.25: (y - w) => (w - y)
 """Your iterates are those of ISTA: the momentum is dropped at every iteration. Check the sign
 of the restart test, and that t can grow between restarts."""
-# (y - w) => (w - y)
 
-# %% wrong: resets-t-alone, from edits-the-lesson
+# %% wrong: resets-t-alone: t_new, v = 1.0, x_new => t_new = 1.0
 """Your iterates are those of a restart that resets t but still extrapolates once more. Set v to
 x_new as well."""
-# t_new, v = 1.0, x_new => t_new = 1.0
 
-# %% wrong: resets-v-alone, from edits-the-lesson
+# %% wrong: resets-v-alone: t_new, v = 1.0, x_new => v = x_new
 """Your iterates are those of a restart that skips one extrapolation while t goes on growing.
 Set t back to 1 as well."""
-# t_new, v = 1.0, x_new => v = x_new
 
-# %% wrong: updates-t-after-the-reset, from table-of-weights
+# %% wrong: updates-t-after-the-reset, from table-of-weights: age = 0 => age = 1
 """Your iterates are those of a restart after which t is 1.618, not 1. The reset replaces the
 usual update of t, and must not be followed by it."""
-# age = 0 => age = 1
 
 # %% wrong: watches-the-objective, from chains-fresh-runs
 """Your iterates are those of a restart whenever the objective rises. That is the paper's other
 scheme: this exercise asks for the test on (v − x_new)ᵀ(x_new − x)."""
 # np.inner(v - x, x - previous) > 0 => len(history) > 1 and history[-1] > history[-2]
 
-# %% wrong: tests-the-smooth-gradient, from edits-the-lesson
+# %% wrong: tests-the-smooth-gradient: np.dot(v - x_new, x_new - x) => gradient @ (x_new - x)
 """Your iterates are those of a test on the gradient of the squared error, which ignores the
 penalty. Use v − x_new in its place."""
-# np.dot(v - x_new, x_new - x) => gradient @ (x_new - x)
 
 # %% wrong: takes-the-step-back, from edits-the-lesson
 """Your iterates are those of a restart from the old x, which throws the last step away. Keep
@@ -183,47 +178,39 @@ x_new."""
 # 1.0, x_new => 1.0, x
 # t = x_new => t = x if restart else x_new
 
-# %% wrong: frobenius-step, from a-class-that-prints
+# %% wrong: frobenius-step, from a-class-that-prints: A, ord=2 => A
 """Your iterates are those of the step 1/‖A‖² with the Frobenius norm, which is needlessly
 short. The spectral norm is `np.linalg.norm(A, 2)`."""
-# A, ord=2 => A
 
-# %% wrong: threshold-not-scaled, from gram-form
+# %% wrong: threshold-not-scaled, from gram-form: lam / L, lam / L => lam, lam
 """Your iterates are those of a soft threshold at λ. The threshold is λ times the step."""
-# lam / L, lam / L => lam, lam
 
 # %% wrong: history-starts-at-zero, from gram-form
 """Your history opens with the objective at the starting point. It should hold one value for
 each iteration, and no other."""
 # np.zeros(len(c)), 1, [] => np.zeros(len(c)), 1, [b @ b / 2]
 
-# %% wrong: counts-from-zero, from gram-form
+# %% wrong: counts-from-zero, from gram-form: return w, k => return w, k - 1
 """When the stopping rule ends the run, your n_iter is one short. Count the last iteration too."""
-# return w, k => return w, k - 1
 
-# %% wrong: absolute-tolerance, from table-of-weights
+# %% wrong: absolute-tolerance, from table-of-weights: tol + tol * abs(xs[-2]).max() => tol
 """Your run ends where ‖x_new − x‖∞ falls below tol itself. The rule compares it with tol·(1 +
 ‖x‖∞)."""
-# tol + tol * abs(xs[-2]).max() => tol
 
-# %% wrong: never-stops, from chains-fresh-runs
+# %% wrong: never-stops, from chains-fresh-runs: small or =>
 """Your run goes on to max_iter after the stopping rule holds."""
-# small or =>
 
-# %% wrong: no-stop-on-a-restart, from edits-the-lesson
+# %% wrong: no-stop-on-a-restart: if settled: => if settled and not restart:
 """Your run goes on when the stopping rule holds at a restart. Test the rule at every iteration."""
-# if settled: => if settled and not restart:
 
-# %% wrong: norm-of-the-new-point, from gram-form
+# %% wrong: norm-of-the-new-point, from gram-form: abs(old) => abs(w)
 """Your stopping rule has ‖x_new‖∞ on its right. It takes the x from before the iteration."""
-# abs(old) => abs(w)
 
 # %% wrong: guards-the-test, from a-class-that-prints
 # cosine > 0 => cosine > 0 and np.linalg.norm(move) > 1e-9
 
-# %% wrong: default-of-fista, from edits-the-lesson
+# %% wrong: default-of-fista: max_iter=500 => max_iter=2000
 """When max_iter is left out, you run more than 500 iterations. Keep the stub's default."""
-# max_iter=500 => max_iter=2000
 
 # %% wrong: momentum-from-a-counter, from table-of-weights
 """Your iterates are those of the momentum (k − 1)/(k + 2). It is a sound variant, but the statement
@@ -236,34 +223,28 @@ for FISTA's (t − 1)/t_new."""
 # (1 + np.sqrt(1 + 4 * t**2)) / 2 => t + 1
 # (t - 1) / t_new => t / (t + 3)
 
-# %% wrong: momentum-after-updating-t, from edits-the-lesson
+# %% wrong: momentum-after-updating-t: (t - 1) / t_new => (t_new - 1) / t_new
 """Your momentum is (t_new − 1)/t_new. Its numerator takes the t from before the update."""
-# (t - 1) / t_new => (t_new - 1) / t_new
 
-# %% wrong: t-not-squared, from edits-the-lesson
+# %% wrong: t-not-squared: 4 * t**2 => 4 * t
 """Your update of t has 4t under the root, where FISTA's has 4t²."""
-# 4 * t**2 => 4 * t
 
-# %% wrong: gradient-at-x, from edits-the-lesson
+# %% wrong: gradient-at-x: A @ v - b => A @ x - b
 """Your steps start from v but take the gradient at x. FISTA takes it at v."""
-# A @ v - b => A @ x - b
 
-# %% wrong: step-not-squared, from edits-the-lesson
+# %% wrong: step-not-squared: np.linalg.norm(A, 2) ** 2 => np.linalg.norm(A, 2)
 """Your iterates are those of the step 1/‖A‖₂. The step is 1/‖A‖₂²."""
-# np.linalg.norm(A, 2) ** 2 => np.linalg.norm(A, 2)
 
-# %% wrong: history-at-v, from edits-the-lesson
+# %% wrong: history-at-v: (A, b, lam, x)) => (A, b, lam, v))
 """Your history holds the objective at the extrapolated point v. Record it at x_new."""
-# (A, b, lam, x)) => (A, b, lam, v))
 
 # %% wrong: history-one-behind, from gram-form
 """Your history holds the objective before each iteration. Record it at x_new."""
 # np.sum((A @ w - b) ** 2) / 2 + lam * np.sum(abs(w)) => lasso_objective(A, b, lam, old)
 
-# %% wrong: stops-after-overwriting-x, from edits-the-lesson
+# %% wrong: stops-after-overwriting-x: np.abs(x_new - x).max() => np.abs(x_new - x_new).max()
 """With a positive tol, your run ends after one iteration. Is x already overwritten when you compare
 it with x_new?"""
-# np.abs(x_new - x).max() => np.abs(x_new - x_new).max()
 
 # %% wrong: euclidean-stop, from chains-fresh-runs
 """Your run ends where the stopping rule holds in the Euclidean norm. The rule uses the largest
@@ -273,8 +254,7 @@ absolute entry."""
 # %% wrong: fixed-period, from chains-fresh-runs
 # np.inner(v - x, x - previous) > 0 => len(history) % 50 == 0
 
-# %% wrong: uses-the-notebook-p, from edits-the-lesson
-# A.shape[1] => p
+# %% wrong: uses-the-notebook-p: A.shape[1] => p
 
 # %% wrong: negates-b-in-place, from gram-form
 # -     G, c = A.T @ A, A.T @ b

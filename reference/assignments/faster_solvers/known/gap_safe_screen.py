@@ -79,72 +79,56 @@ def gap_safe_screen(A, b, lam, x):
 discards."""
 # distances > (2 * G) => distances <= (2 * G)
 
-# %% wrong: radius-without-the-two, from as-stated
+# %% wrong: radius-without-the-two: 2 * max(gap, 1e-12 * (b @ b)) => max(gap, 1e-12 * (b @ b))
 """Your mask is that of the radius √G, which is too small to be safe. The radius is √(2G)."""
-# 2 * max(gap, 1e-12 * (b @ b)) => max(gap, 1e-12 * (b @ b))
 
-# %% wrong: two-outside-the-root, from distance-to-each-face
+# %% wrong: two-outside-the-root, from distance-to-each-face: (2 * G) ** 0.5 => 2 * G**0.5
 """Your mask is that of the radius 2√G, which keeps more columns than it needs to. The radius is
 √(2G)."""
-# (2 * G) ** 0.5 => 2 * G**0.5
 
-# %% wrong: radius-without-the-root, from distance-to-each-face
+# %% wrong: radius-without-the-root, from distance-to-each-face: (2 * G) ** 0.5 => 2 * G
 """Your mask is that of the radius 2G. The gap bounds a squared distance, so take the square
 root."""
-# (2 * G) ** 0.5 => 2 * G
 
-# %% wrong: mixes-two-conventions, from as-stated
+# %% wrong: mixes-two-conventions: np.sqrt(2 * max(gap, 1e-12 * (b @ b))) => <old> / lam
 """Your mask is that of the radius √(2G)/λ. That radius belongs to the paper's dual point θ/λ,
 whose correlations are compared with 1. Ours is √(2G)."""
-# np.sqrt(2 * max(gap, 1e-12 * (b @ b))) => np.sqrt(2 * max(gap, 1e-12 * (b @ b))) / lam
 
 # %% wrong: assumes-unit-columns, from units-of-the-paper
 """Your mask is that of a test that takes every column to have norm 1. Multiply the radius by
 ‖aⱼ‖."""
 # rho * np.sqrt(np.sum(A**2, axis=0)) => rho
 
-# %% wrong: squared-norms, from gram-form
+# %% wrong: squared-norms, from gram-form: np.diag(gram) => np.diag(gram) ** 2
 """Your mask is that of a test with ‖aⱼ‖² in place of ‖aⱼ‖."""
-# np.diag(gram) => np.diag(gram) ** 2
 
-# %% wrong: one-face-only, from farthest-points-of-the-ball
+# %% wrong: one-face-only, from farthest-points-of-the-ball: or a @ (centre - reach) <= -lam =>
 """Your mask is that of a test on aⱼᵀθ without its absolute value, which loses columns with a
 negative coefficient."""
-# or a @ (centre - reach) <= -lam =>
 
-# %% wrong: centred-on-the-residual, from plain-loops
+# %% wrong: centred-on-the-residual, from plain-loops: s * c[j] => c[j]
 """Your mask is that of a ball centred on the residual itself. Its centre is θ, the residual
 scaled down to meet the dual constraint."""
-# s * c[j] => c[j]
 
-# %% wrong: scales-the-residual-up, from as-stated
+# %% wrong: scales-the-residual-up: r if largest <= lam else r * lam => r * lam
 """Your mask is that of a θ that is always rescaled to ‖Aᵀθ‖∞ = λ. A residual that is already
 feasible stays as it is."""
-# r if largest <= lam else r * lam => r * lam
 
-# %% wrong: no-floor, from as-stated
+# %% wrong: no-floor: 1e-12 * (b @ b) => 0
 """Your mask discards too much where the gap is lost in rounding. Raise the gap to at least
 1e-12·‖b‖²."""
-# 1e-12 * (b @ b) => 0
 
-# %% wrong: absolute-floor, from units-of-the-paper
+# %% wrong: absolute-floor, from units-of-the-paper: 1e-12 * np.sum(b**2) => 1e-12
 """Your floor on the gap is too low for a large b, and too high for a small one. It is
 1e-12·‖b‖²."""
-# 1e-12 * np.sum(b**2) => 1e-12
 
-# %% wrong: spares-non-zero-entries, from gram-form
+# %% wrong: spares-non-zero-entries, from gram-form: (slack > 0) => (x == 0) & (slack > 0)
 """Your mask keeps every column on which x is not zero. The rule speaks of the solution, and may
 discard those too."""
-# (slack > 0) => (x == 0) & (slack > 0)
 
-# %% wrong: zeros-of-x, keeps 0
+# %% wrong: zeros-of-x, keeps 0: return x == 0
 """Your mask marks the zeros of x. That is not safe: a coordinate that is zero now may be needed
 later."""
-
-
-def gap_safe_screen(A, b, lam, x):
-    return x == 0
-
 
 # %% wrong: adds-the-floor, from plain-loops
 # max(gap, 1e-12 * sum(value**2 for value in b)) => gap + 1e-12 * sum(value**2 for value in b)
@@ -161,39 +145,21 @@ def gap_safe_screen(A, b, lam, x):
 # %% wrong: zeroes-x-in-place, from farthest-points-of-the-ball
 # print(verdicts.sum(), "columns discarded") => x[verdicts == 1] = 0
 
+# %% wrong: solves-the-problem: return certified_solution(A, b, lam) == 0
+# %% wrong: discards-nothing, at most 0: return np.zeros(len(x), dtype=bool)
+# %% wrong: discards-everything, at most 0.1: return np.ones(len(x), dtype=bool)
+# %% wrong: floor-not-squared, like absolute-floor: (b @ b) => np.linalg.norm(b)
 
-# %% wrong: solves-the-problem
-def gap_safe_screen(A, b, lam, x):
-    return certified_solution(A, b, lam) == 0
-
-
-# %% wrong: discards-nothing, at most 0
-def gap_safe_screen(A, b, lam, x):
-    return np.zeros(len(x), dtype=bool)
-
-
-# %% wrong: discards-everything, at most 0.1
-def gap_safe_screen(A, b, lam, x):
-    return np.ones(len(x), dtype=bool)
-
-
-# %% wrong: floor-not-squared, from as-stated, like absolute-floor
-# (b @ b) => np.linalg.norm(b)
-
-# %% wrong: floor-as-a-ceiling, from as-stated
+# %% wrong: floor-as-a-ceiling: max(gap, => min(abs(gap),
 """Your mask is that of the smaller of the gap and its floor. G is the larger of the two."""
-# max(gap, => min(abs(gap),
 
-# %% wrong: compares-with-one, from as-stated
+# %% wrong: compares-with-one: axis=0) < lam => axis=0) < 1
 """Your test compares with 1, as the paper does for θ/λ. With our θ, compare with λ."""
-# axis=0) < lam => axis=0) < 1
 
-# %% wrong: dual-point-of-the-paper, from units-of-the-paper
+# %% wrong: dual-point-of-the-paper, from units-of-the-paper: < 1 - rho => < lam - lam * rho
 """Your test takes the paper's dual point, r/max(λ, ‖Aᵀr‖∞), with our radius and threshold. Our θ is
 λ times that point."""
-# < 1 - rho => < lam - lam * rho
 
-# %% wrong: residual-never-scaled, from as-stated
+# %% wrong: residual-never-scaled: r if largest <= lam else r * lam / largest => r
 """Your mask is that of θ = r, even where ‖Aᵀr‖∞ > λ. Such a θ is not feasible, so its gap bounds
 nothing: scale it down."""
-# r if largest <= lam else r * lam / largest => r

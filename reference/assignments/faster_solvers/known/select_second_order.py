@@ -81,33 +81,25 @@ def select_second_order(K, y, C, alpha, slopes):
     return i, sorted(ranking)[0][1]
 
 
-# %% wrong: first-order, keeps 0.25
+# %% wrong: first-order, keeps 0.25: return select_first_order(K, y, C, alpha, slopes)
 """Your pairs are the maximal violating pairs of first-order selection. The choice of j must
 weigh each violation against the curvature η."""
-
-
-def select_second_order(K, y, C, alpha, slopes):
-    return select_first_order(K, y, C, alpha, slopes)
-
 
 # %% wrong: violation-not-squared, from index-arrays
 """Your j maximises (sᵢ − sⱼ)/η, which is the length of the step. The gain has the violation
 squared."""
 # (slopes[i] - slopes[js]) ** 2 / eta => (slopes[i] - slopes[js]) / eta
 
-# %% wrong: smallest-gain, from notation-of-the-paper
+# %% wrong: smallest-gain, from notation-of-the-paper: decrease = -b => decrease = b
 """Your j is the candidate with the smallest gain. The paper minimises the gain's negative; we
 maximise the gain itself."""
-# decrease = -b => decrease = b
 
-# %% wrong: labels-in-the-curvature, from notation-of-the-paper
+# %% wrong: labels-in-the-curvature, from notation-of-the-paper: y[i] * y * Q[i] => Q[i]
 """Your pairs are those of the curvature Kᵢᵢ + Kⱼⱼ − 2yᵢyⱼKᵢⱼ. Written with K, the curvature
 holds no labels."""
-# y[i] * y * Q[i] => Q[i]
 
-# %% wrong: curvature-without-the-two, from sorts-tuples
+# %% wrong: curvature-without-the-two, from sorts-tuples: K[i, t] - K[t, i] => K[i, t]
 """Your pairs are those of the curvature Kᵢᵢ + Kⱼⱼ − Kᵢⱼ. The last term has a factor 2."""
-# K[i, t] - K[t, i] => K[i, t]
 
 # %% wrong: assumes-a-unit-diagonal, from max-with-a-key
 """Your pairs are those of the curvature 2 − 2Kᵢⱼ, which holds only for kernels such as the RBF.
@@ -123,50 +115,43 @@ the candidates with sⱼ < sᵢ."""
 """Your j is chosen among all the indices, even those that a bound prevents from falling."""
 # -     table[:, beta <= ceiling - C] = 0
 
-# %% wrong: bounds-ignore-the-labels, from index-arrays
+# %% wrong: bounds-ignore-the-labels: movable(y, C, alpha) => alpha < C, alpha > 0
 """Your pairs are those obtained if α < C meant “can rise” and α > 0 “can fall”. It is the
 product yα that moves, so the two swap for the label −1."""
-# movable(y, C, alpha) => alpha < C, alpha > 0
 
 # %% wrong: ties-to-the-last, from plain-loops
 """On a tie, you take the largest index. Take the smallest."""
 # slopes[t] > slopes[i] => slopes[t] >= slopes[i]
 # gain > best => gain >= best
 
-# %% wrong: skips-flat-pairs, from index-arrays
+# %% wrong: skips-flat-pairs: eta[eta <= 0] = 1e-12 => eta[eta <= 0] = np.inf
 """Your pairs are those obtained by passing over the candidates with η ≤ 0. They stay in the
 running, with τ = 1e-12 in place of η."""
-# eta[eta <= 0] = 1e-12 => eta[eta <= 0] = np.inf
 
 # %% wrong: absolute-curvature, from sorts-tuples
 """Your pairs are those obtained with |η| where the curvature is negative. Replace it by τ =
 1e-12."""
 # eta if eta > 1e-12 else 1e-12 => abs(eta) or 1e-12
 
-# %% wrong: pair-reversed, from plain-loops
+# %% wrong: pair-reversed, from plain-loops: return [i, j] => return [j, i]
 """You return the two indices in the wrong order. The one that rises comes first."""
-# return [i, j] => return [j, i]
 
 # %% wrong: assumes-c-is-one, from table-of-all-pairs
 """Your pairs are those for C = 1, whatever C is passed. Use the argument."""
 # C * y, 0 => y, 0
 # ceiling - C => ceiling - 1
 
-# %% wrong: large-tau, from max-with-a-key
+# %% wrong: large-tau, from max-with-a-key: K[t, t], 1e-12 => K[t, t], 1e-8
 """Your pairs differ from the rule's where the curvature is tiny or not positive. Replace η by
 exactly τ = 1e-12 there, and add nothing to it elsewhere."""
-# K[t, t], 1e-12 => K[t, t], 1e-8
 
-# %% wrong: divides-by-a-null-curvature, from index-arrays, like large-tau
-# eta <= 0 => eta < 0
+# %% wrong: divides-by-a-null-curvature, like large-tau: eta <= 0 => eta < 0
 
-# %% wrong: tolerant-bounds, from index-arrays
+# %% wrong: tolerant-bounds: movable(y, C, alpha) => movable(y, C - 2e-8, alpha - 1e-8)
 """Your pairs differ from the rule's when α is a hair from a bound, or when the violation or the
 kernel is tiny. Compare exactly, with no tolerance."""
-# movable(y, C, alpha) => movable(y, C - 2e-8, alpha - 1e-8)
 
-# %% wrong: ignores-small-violations, from plain-loops
-# slopes[t] >= slopes[i] => slopes[t] >= slopes[i] - 1e-3
+# %% wrong: ignores-small-violations, from plain-loops: slopes[t] >= slopes[i] => <old> - 1e-3
 
 # %% wrong: position-among-candidates, from index-arrays
 """Your j is a position in the list of candidates. Map it back to an index of the whole problem."""
@@ -177,18 +162,15 @@ kernel is tiny. Compare exactly, with no tolerance."""
 """Your i has the largest slope of all, even when a bound prevents it from rising."""
 # np.flatnonzero(up)[slopes[up].argmax()] => slopes.argmax()
 
-# %% wrong: masks-swapped, from index-arrays
+# %% wrong: masks-swapped: up, low = => low, up =
 """You take i among the indices that can fall, and j among those that can rise. It is the other way
 round."""
-# up, low = => low, up =
 
-# %% wrong: curvature-added, from sorts-tuples
+# %% wrong: curvature-added, from sorts-tuples: - K[i, t] - K[t, i] => + 2 * K[i, t]
 """Your pairs are those of the curvature Kᵢᵢ + Kⱼⱼ + 2Kᵢⱼ. The last term is subtracted."""
-# - K[i, t] - K[t, i] => + 2 * K[i, t]
 
-# %% wrong: gain-times-the-curvature, from index-arrays
+# %% wrong: gain-times-the-curvature: ** 2 / eta => ** 2 * eta
 """Your j maximises (sᵢ − sⱼ)²·η. The gain divides by the curvature."""
-# ** 2 / eta => ** 2 * eta
 
 # %% wrong: masks-the-slopes-in-place, from index-arrays
 # eta[eta <= 0] = 1e-12 => eta[eta <= 0], slopes[slopes > slopes[i]] = 1e-12, 0
@@ -196,11 +178,7 @@ round."""
 # %% wrong: consults-libsvm, from max-with-a-key
 # can_fall = movable => _, can_fall = SVC(C=C, kernel="precomputed", max_iter=1).fit(K, y), movable
 
-
-# %% wrong: first-two-points, at most 0.1
-def select_second_order(K, y, C, alpha, slopes):
-    return 0, 1
-
+# %% wrong: first-two-points, at most 0.1: return 0, 1
 
 # %% wrong: ignores-tiny-violations, from notation-of-the-paper, like tolerant-bounds
 # np.nanargmin => np.argmin

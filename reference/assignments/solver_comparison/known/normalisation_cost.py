@@ -97,158 +97,123 @@ def normalisation_cost(A, b, lam, f_star):
     }
 
 
-# %% wrong: rows-swapped, from inner-function
+# %% wrong: rows-swapped: {"wrong": row(lam), "right": => {"right": row(lam), "wrong":
 """Your two rows are swapped: "wrong" is the fit that takes λ itself as alpha, and "right" the
 fit that converts it."""
-# {"wrong": row(lam), "right": => {"right": row(lam), "wrong":
 
-# %% wrong: divides-by-columns, from inner-function, keeps 0.25
+# %% wrong: divides-by-columns, keeps 0.25: len(b) => A.shape[1]
 """Your "right" row is the fit with λ divided by the number of columns. Check which dimension of
 A scikit-learn divides its first term by."""
-# len(b) => A.shape[1]
 
-# %% wrong: multiplies-by-n, from inner-function, keeps 0.25
+# %% wrong: multiplies-by-n, keeps 0.25: lam / len(b) => lam * len(b)
 """Your "right" row is the fit with λ multiplied by n. Divide the course's objective by n and see
 what becomes of λ."""
-# lam / len(b) => lam * len(b)
 
-# %% wrong: divides-by-2n, from inner-function
+# %% wrong: divides-by-2n: lam / len(b) => lam / (2 * len(b))
 """Your "right" row is the fit with half the alpha it needs. Both conventions already have the
 factor ½, so they differ by n alone."""
-# lam / len(b) => lam / (2 * len(b))
 
-# %% wrong: divides-by-root-n, from inner-function, keeps 0.25
+# %% wrong: divides-by-root-n, keeps 0.25: len(b) => np.sqrt(len(b))
 """Your "right" row is the fit with λ divided by √n. The conversion does not depend on how A was
 scaled: compare the two objectives term by term."""
-# len(b) => np.sqrt(len(b))
 
-# %% wrong: same-fit-twice, from inner-function, keeps 0.25
+# %% wrong: same-fit-twice, keeps 0.25: lam / len(b) => lam
 """Both of your rows are the fit that takes λ itself as alpha. The "right" row needs a fit of its
 own, in scikit-learn's convention."""
-# lam / len(b) => lam
 
-# %% wrong: notebook-n, from inner-function
+# %% wrong: notebook-n: len(b) => n
 """Your "right" row divides λ by 200 whatever the problem. That is the lesson's n: take the
 number of rows from the argument A."""
-# len(b) => n
 
-# %% wrong: literal-200, from precomputed-gram, like notebook-n
-# len(A) => 200
+# %% wrong: literal-200, from precomputed-gram, like notebook-n: len(A) => 200
 
-# %% wrong: notebook-f-star, from inner-function
+# %% wrong: notebook-f-star: f - f_star => f - 0.360645062843
 """Your excess is measured from the optimum of the lesson's problem, whatever `f_star` is passed.
 Use the argument."""
-# f - f_star => f - 0.360645062843
 
-# %% wrong: intercept, from inner-function
+# %% wrong: intercept: fit_intercept=False, tol=1e-8 => tol=1e-8
 """Your coefficients are those of fits with an intercept, which `Lasso` adds unless told
 otherwise. The course's objective has none."""
-# fit_intercept=False, tol=1e-8 => tol=1e-8
 
-# %% wrong: centres-the-data, from inner-function, like intercept
-# fit(A, b) => fit(A - A.mean(axis=0), b - b.mean())
+# %% wrong: centres-the-data, like intercept: fit(A, b) => fit(A - A.mean(axis=0), b - b.mean())
 
-# %% wrong: intercept-in-the-score, from one-estimator-refitted
+# %% wrong: intercept-in-the-score, from one-estimator-refitted: fit_intercept=False, =>
 """Your fits have an intercept, which `Lasso` adds unless told otherwise, and your residuals
 include it. The course's objective has none."""
-# fit_intercept=False, =>
 
-# %% wrong: scored-at-alpha, from inner-function
+# %% wrong: scored-at-alpha: b, lam, x => b, alpha, x
 """Your objectives weigh ‖x‖₁ by each fit's alpha, so the "right" row is scored on another
 problem. Score both rows at `lam`."""
-# b, lam, x => b, alpha, x
 
-# %% wrong: scored-at-n-alpha, from inner-function
+# %% wrong: scored-at-n-alpha: (A, b, lam, x) => (A, b, len(b) * alpha, x)
 """Your "wrong" row is scored at nλ, the problem that this fit solved. To see what the mistake
 costs, score it at `lam`."""
-# (A, b, lam, x) => (A, b, len(b) * alpha, x)
 
-# %% wrong: scikit-learn-objective, from inner-function
+# %% wrong: scikit-learn-objective: (A, b, lam, x) => (A, b, len(b) * alpha, x) / len(b)
 """Your objectives are in scikit-learn's convention, with the squared error divided by n and each
 fit's own alpha. Score both rows in the course's convention, at `lam`."""
-# (A, b, lam, x) => (A, b, len(b) * alpha, x) / len(b)
 
-# %% wrong: mean-squared-error, from one-estimator-refitted
+# %% wrong: mean-squared-error, from one-estimator-refitted: ** 2 / 2 => ** 2 / (2 * len(b))
 """Your objectives divide the squared error by n, as scikit-learn does. The course's objective
 does not."""
-# ** 2 / 2 => ** 2 / (2 * len(b))
 
-# %% wrong: no-half, from one-estimator-refitted
+# %% wrong: no-half, from one-estimator-refitted: ** 2 / 2 => ** 2
 """Your objectives lack the factor ½ in front of the squared error."""
-# ** 2 / 2 => ** 2
 
-# %% wrong: counts-every-non-zero, from inner-function
+# %% wrong: counts-every-non-zero: np.sum(np.abs(x) > 1e-6) => np.count_nonzero(x)
 """Your nnz includes coefficients that are non-zero but below 1e-6. Look again at the course's
 definition of nnz."""
-# np.sum(np.abs(x) > 1e-6) => np.count_nonzero(x)
 
-# %% wrong: counts-from-1e-8, from rescales-the-data, like counts-every-non-zero
-# 1e-6 => 1e-8
+# %% wrong: counts-from-1e-8, from rescales-the-data, like counts-every-non-zero: 1e-6 => 1e-8
 
-# %% wrong: counts-from-1e-4, from inner-function
+# %% wrong: counts-from-1e-4: 1e-6 => 1e-4
 """Your nnz leaves out coefficients that are only a little above 1e-6. The threshold is 1e-6,
 whatever the size of the other coefficients."""
-# 1e-6 => 1e-4
 
-# %% wrong: relative-threshold, from inner-function, like counts-from-1e-4
-# np.abs(x) > 1e-6 => np.abs(x) > 1e-6 * abs(x).max()
+# %% wrong: relative-threshold, like counts-from-1e-4: np.abs(x) > 1e-6 => <old> * abs(x).max()
 
-# %% wrong: counts-positives, from inner-function
+# %% wrong: counts-positives: np.abs(x) => x
 """Your nnz counts the positive coefficients only. The threshold applies to the absolute value."""
-# np.abs(x) => x
 
-# %% wrong: absolute-excess, from inner-function
+# %% wrong: absolute-excess: f - f_star => abs(f - f_star)
 """Your excess is the absolute difference from `f_star`. Keep its sign: it is negative when a fit
 does better than `f_star`."""
-# f - f_star => abs(f - f_star)
 
-# %% wrong: clipped-excess, from inner-function
+# %% wrong: clipped-excess: f - f_star => max(f - f_star, 0)
 """Your excess is zero where it should be negative. Report the difference as it is, even when a
 fit does better than `f_star`."""
-# f - f_star => max(f - f_star, 0)
 
-# %% wrong: reversed-excess, from inner-function
+# %% wrong: reversed-excess: f - f_star => f_star - f
 """Your excess has the wrong sign: it is positive when the objective is above `f_star`."""
-# f - f_star => f_star - f
 
-# %% wrong: excess-over-the-right-row, from both-fits-as-one-matrix
+# %% wrong: excess-over-the-right-row, from both-fits-as-one-matrix: f[i] - f_star => f[i] - f[1]
 """Your excess is measured from the objective of the "right" row. Measure it from the argument
 `f_star`, which may be another value."""
-# f[i] - f_star => f[i] - f[1]
 
-# %% wrong: default-tol, from inner-function
+# %% wrong: default-tol: tol=1e-8, =>
 """Your fits stop where scikit-learn's default tolerance stops them. The statement asks for a
 tighter one."""
-# tol=1e-8, =>
 
-# %% wrong: default-max-iter, from inner-function
+# %% wrong: default-max-iter: , max_iter=2000 =>
 """Your fits give up after 1000 iterations, scikit-learn's default. The statement allows them
 more."""
-# , max_iter=2000 =>
 
-# %% wrong: default-tol-and-max-iter, from inner-function
+# %% wrong: default-tol-and-max-iter: False, tol=1e-8, max_iter=2000 => False
 """Your fits stop where scikit-learn's default `tol` and `max_iter` stop them. The statement sets
 both."""
-# False, tol=1e-8, max_iter=2000 => False
 
-# %% wrong: warm-second-fit, from one-estimator-refitted
+# %% wrong: warm-second-fit, from one-estimator-refitted: max_iter=2000 => <old>, warm_start=True
 """Your "right" fit continues from the coefficients of the "wrong" one. Start each fit from zero."""
-# max_iter=2000 => max_iter=2000, warm_start=True
 
-# %% wrong: both-fits-converted, from inner-function, keeps 0.25
+# %% wrong: both-fits-converted, keeps 0.25: row(lam), => row(lam / len(b)),
 """Both of your rows are the fit with λ/n. The "wrong" row takes λ itself as alpha."""
-# row(lam), => row(lam / len(b)),
 
-# %% wrong: divided-twice, from inner-function
+# %% wrong: divided-twice: Lasso(alpha, => Lasso(alpha / len(b),
 """Both of your alphas are n times too small. `lasso_sklearn` takes the course's λ, and divides it
 by n itself."""
-# Lasso(alpha, => Lasso(alpha / len(b),
 
-# %% wrong: tighter-tol, from inner-function
-# tol=1e-8 => tol=1e-9
-
-# %% wrong: one-more-iteration, from inner-function
-# 2000 => 2001
+# %% wrong: tighter-tol: tol=1e-8 => tol=1e-9
+# %% wrong: one-more-iteration: 2000 => 2001
 
 # %% wrong: own-solver, from inner-function
 # - x = Lasso(alpha, fit_intercept=False, tol=1e-8, max_iter=2000).fit(A, b).coef_
@@ -257,8 +222,7 @@ by n itself."""
 # %% wrong: rescales-in-place, from precomputed-gram
 # gram, result = => A[:], b[:], gram, result = -A, -b,
 
-# %% wrong: gap-for-excess, from inner-function
-# "excess" => "gap"
+# %% wrong: gap-for-excess: "excess" => "gap"
 
 # %% wrong: lesson-figures, keeps 0, at most 0.1
 """Your result is that of the lesson's problem, whatever the arguments. Compute it from the `A`,
@@ -280,5 +244,4 @@ def normalisation_cost(A, b, lam, f_star):
     }
 
 
-# %% wrong: rounded-objective, from inner-function
-# lasso_objective(A, b, lam, x) => round(lasso_objective(A, b, lam, x), 6)
+# %% wrong: rounded-objective: lasso_objective(A, b, lam, x) => round(<old>, 6)

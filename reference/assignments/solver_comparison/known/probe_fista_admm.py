@@ -134,32 +134,28 @@ the sizes in turn."""
 argument."""
 # np.random.default_rng(seed) => np.random.default_rng(42)
 
-# %% wrong: default-seed-42, from three-clock-readings
+# %% wrong: default-seed-42, from three-clock-readings: seed=0 => seed=42
 """When `seed` is left out, your problems are drawn with seed 42. Compare your default with the
 statement's, and check that 0 is treated as a seed."""
-# seed=0 => seed=42
 
 # %% wrong: zero-is-no-seed, from loop-over-the-solvers, like default-seed-42
 # np.random.default_rng(seed) => np.random.default_rng(seed or 42)
 
-# %% wrong: ignores-n, from loop-over-the-solvers
+# %% wrong: ignores-n, from loop-over-the-solvers: n=n, p=p => p=p
 """Your problems have 200 rows, whatever `n` is passed. Hand it on to `make_lasso_problem`."""
-# n=n, p=p => p=p
 
 # %% wrong: ignores-k, from loop-over-the-solvers
 """Your problems have 30 true non-zeros, whatever `k` is passed. Hand it on to
 `make_lasso_problem`."""
 # k=k, noise_level=noise_level => noise_level=noise_level
 
-# %% wrong: ignores-noise-level, from three-clock-readings
+# %% wrong: ignores-noise-level, from three-clock-readings: k, noise_level => k
 """Your problems have a noise level of 0.01, whatever `noise_level` is passed. Hand it on to
 `make_lasso_problem`."""
-# k, noise_level => k
 
-# %% wrong: n-and-p-swapped, from three-clock-readings
+# %% wrong: n-and-p-swapped, from three-clock-readings: n, size => size, n
 """Your problems have p rows and n columns. Check the order of the arguments of
 `make_lasso_problem`."""
-# n, size => size, n
 
 # %% wrong: one-problem-a-solver, from three-clock-readings
 """Your two solvers run on different problems, drawn one after the other. A fair comparison draws
@@ -180,33 +176,29 @@ for each size, before you start timing."""
 # %% wrong: solvers-swapped, from loop-over-the-solvers, like counts-swapped
 # ("fista", fista), ("admm", admm) => ("fista", admm), ("admm", fista)
 
-# %% wrong: fista-count-twice, from three-clock-readings
+# %% wrong: fista-count-twice, from three-clock-readings: admm_iter=j => admm_iter=i
 """Your "admm_iter" repeats the count of FISTA. Take it from the result of `admm`."""
-# admm_iter=j => admm_iter=i
 
 # %% wrong: lam-divided-by-n, from loop-over-the-solvers
 """Your solvers are given λ/n. That conversion is for scikit-learn alone: `fista` and `admm` use
 the course's convention."""
 # solve(A, b, lam).n_iter => solve(A, b, lam / n).n_iter
 
-# %% wrong: notebook-lam, from loop-over-the-solvers
+# %% wrong: notebook-lam, from loop-over-the-solvers: A, b, lam, _ => A, b, _, _
 """Your solvers are given the λ of the lesson's problem. Each problem that you draw comes with
 its own."""
-# A, b, lam, _ => A, b, _, _
 
 # %% wrong: one-iteration-fewer, from loop-over-the-solvers
 """Your counts are one short. A solver's history has one entry for each iteration, and none for
 the starting point."""
 # solve(A, b, lam).n_iter => len(solve(A, b, lam).history) - 1
 
-# %% wrong: sizes-sorted, from three-clock-readings
+# %% wrong: sizes-sorted, from three-clock-readings: in p_list => in sorted(p_list)
 """You go through the sizes in increasing order, which also changes the problem that each one
 draws. Keep the order of `p_list`."""
-# in p_list => in sorted(p_list)
 
-# %% wrong: fista-tol-1e-6, from three-clock-readings
+# %% wrong: fista-tol-1e-6, from three-clock-readings: fista(*problem) => fista(*problem, tol=1e-6)
 """Your FISTA counts are those for tol=1e-6. Run `fista` with its own defaults."""
-# fista(*problem) => fista(*problem, tol=1e-6)
 
 # %% wrong: reports-the-caps, keeps 0, at most 0.1
 """Your "fista_iter" is always 2000 and your "admm_iter" always 500, the numbers of iterations
@@ -218,10 +210,9 @@ def probe_fista_admm(p_list=(500, 2000), n=200, k=30, noise_level=0.01, seed=0):
     return [{"p": p, **row} for p in p_list]
 
 
-# %% wrong: passes-only-p, from loop-over-the-solvers
+# %% wrong: passes-only-p, from loop-over-the-solvers: n=n, p=p, k=k, noise_level=noise_level => p=p
 """Your problems have the default n, k and noise level, whatever is passed. Hand them on to
 `make_lasso_problem`."""
-# n=n, p=p, k=k, noise_level=noise_level => p=p
 
 # %% wrong: larger-fista-cap, from three-clock-readings
 # fista(*problem) => fista(*problem, max_iter=5000)
@@ -229,17 +220,10 @@ def probe_fista_admm(p_list=(500, 2000), n=200, k=30, noise_level=0.01, seed=0):
 # %% wrong: larger-admm-cap, from three-clock-readings
 # admm(*problem) => admm(*problem, max_iter=2000)
 
-# %% wrong: other-rho, from three-clock-readings
-# admm(*problem) => admm(*problem, rho=0.9)
-
-# %% wrong: other-default-sizes, from loop-over-the-solvers
-# 500, 2000 => 500, 2000, 4000
-
-# %% wrong: other-default-n, from three-clock-readings
-# n=200 => n=100
-
-# %% wrong: other-default-k, from three-clock-readings
-# k=30 => k=20
+# %% wrong: other-rho, from three-clock-readings: admm(*problem) => admm(*problem, rho=0.9)
+# %% wrong: other-default-sizes, from loop-over-the-solvers: 500, 2000 => 500, 2000, 4000
+# %% wrong: other-default-n, from three-clock-readings: n=200 => n=100
+# %% wrong: other-default-k, from three-clock-readings: k=30 => k=20
 
 # %% wrong: other-default-noise-level, from loop-over-the-solvers
 # noise_level=0.01 => noise_level=0.02
@@ -248,14 +232,12 @@ def probe_fista_admm(p_list=(500, 2000), n=200, k=30, noise_level=0.01, seed=0):
 """You give one row for a size that appears twice. Each entry of `p_list` gets its row."""
 # size in p_list => size in dict.fromkeys(p_list)
 
-# %% wrong: reports-n-as-p, from loop-over-the-solvers
-# {"p": p} => {"p": len(A)}
+# %% wrong: reports-n-as-p, from loop-over-the-solvers: {"p": p} => {"p": len(A)}
 
 # %% wrong: one-clock-for-both, from three-clock-readings
 # t1 - t0, "admm_seconds": t2 - t1 => t2 - t0, "admm_seconds": t2 - t0
 
-# %% wrong: negative-seconds, from three-clock-readings
-# t2 - t1 => t1 - t2
+# %% wrong: negative-seconds, from three-clock-readings: t2 - t1 => t1 - t2
 
 # %% wrong: empties-the-list, from loop-over-the-solvers
 # return rows => return (isinstance(p_list, list) and p_list.clear()) or rows

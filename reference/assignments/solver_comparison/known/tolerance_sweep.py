@@ -100,74 +100,61 @@ def tolerance_sweep(A, b, lam, f_star, tols=(1e-4, 1e-6, 1e-8)):
     return [head, *tolerance_sweep(A, b, lam, f_star, tols[1:])]
 
 
-# %% wrong: alpha-is-lam, from median-of-three
+# %% wrong: alpha-is-lam: lam / len(b) => lam
 """Your fits take λ itself as alpha, so they solve the problem for nλ. Convert it to
 scikit-learn's convention, as in the previous exercise."""
-# lam / len(b) => lam
 
-# %% wrong: alpha-is-lam-in-a-loop, from wall-clock-loop, like alpha-is-lam
-# lam / A.shape[0] => lam
+# %% wrong: alpha-is-lam-in-a-loop, from wall-clock-loop, like alpha-is-lam: lam / A.shape[0] => lam
 
-# %% wrong: divides-by-columns, from wall-clock-loop
+# %% wrong: divides-by-columns, from wall-clock-loop: A.shape[0] => A.shape[1]
 """Your fits divide λ by the number of columns. Check which dimension of A scikit-learn divides
 its first term by."""
-# A.shape[0] => A.shape[1]
 
-# %% wrong: notebook-n, from one-estimator-refitted
+# %% wrong: notebook-n, from one-estimator-refitted: lam / len(A) => lam / n
 """Your fits divide λ by 200 whatever the problem. That is the lesson's n: take the number of
 rows from the argument A."""
-# lam / len(A) => lam / n
 
 # %% wrong: intercept, from one-estimator-refitted
 """Your fits have an intercept, which `Lasso` adds unless told otherwise. The course's objective
 has none."""
 # fit_intercept=False, max_iter=2000 => max_iter=2000
 
-# %% wrong: warm-start, from one-estimator-refitted
+# %% wrong: warm-start, from one-estimator-refitted: max_iter=2000 => max_iter=2000, warm_start=True
 """Each of your fits continues from the previous one, so n_iter counts only the extra iterations.
 Every tolerance needs a fit that starts from zero."""
-# max_iter=2000 => max_iter=2000, warm_start=True
 
-# %% wrong: warm-repeats, from median-of-three
+# %% wrong: warm-repeats: max_iter=2000 => max_iter=2000, warm_start=True
 """Your n_iter is that of a fit that starts from an earlier solution at the same tolerance. Every
 timed repeat has to start from zero."""
-# max_iter=2000 => max_iter=2000, warm_start=True
 
-# %% wrong: tol-not-passed, from wall-clock-loop, keeps 0.25
+# %% wrong: tol-not-passed, from wall-clock-loop, keeps 0.25: tol=tol, =>
 """Every row is the same fit, at scikit-learn's default tolerance. Each row's tolerance has to
 reach its `Lasso`."""
-# tol=tol, =>
 
-# %% wrong: tol-fixed-at-1e-8, from median-of-three, keeps 0.25
+# %% wrong: tol-fixed-at-1e-8, keeps 0.25: tol=tol => tol=1e-8
 """Every row is the same fit, at tol=1e-8. Each row's tolerance has to reach its `Lasso`."""
-# tol=tol => tol=1e-8
 
-# %% wrong: default-max-iter, from median-of-three
+# %% wrong: default-max-iter: , max_iter=2000 =>
 """Your fits give up after 1000 iterations, scikit-learn's default. The statement allows them
 more."""
-# , max_iter=2000 =>
 
-# %% wrong: reports-the-cap, from one-estimator-refitted
+# %% wrong: reports-the-cap, from one-estimator-refitted: model.n_iter_ => model.max_iter
 """Your n_iter is always 2000, the number of iterations allowed. Report the number that the
 fitted model ran."""
-# model.n_iter_ => model.max_iter
 
-# %% wrong: one-iteration-more, from wall-clock-loop
+# %% wrong: one-iteration-more, from wall-clock-loop: fit.n_iter_ => fit.n_iter_ + 1
 """Your n_iter is one more than scikit-learn reports. Its count needs no correction."""
-# fit.n_iter_ => fit.n_iter_ + 1
 
-# %% wrong: loosest-first, from median-of-three
+# %% wrong: loosest-first: tol in tols => tol in sorted(tols, reverse=True)
 """Your rows are sorted from the loosest tolerance to the tightest. Keep the order in which
 `tols` gives them."""
-# tol in tols => tol in sorted(tols, reverse=True)
 
 # %% wrong: sorts-in-place, from one-estimator-refitted, like loosest-first
 # tol in tols => tol in (isinstance(tols, list) and tols.sort(reverse=True)) or tols
 
-# %% wrong: tightest-first, from wall-clock-loop
+# %% wrong: tightest-first, from wall-clock-loop: tol in tols => tol in sorted(tols)
 """Your rows are sorted from the tightest tolerance to the loosest. Keep the order in which
 `tols` gives them."""
-# tol in tols => tol in sorted(tols)
 
 # %% wrong: no-half, from wall-clock-loop
 """Your objectives lack the factor ½ in front of the squared error."""
@@ -178,54 +165,41 @@ fitted model ran."""
 in the course's."""
 # lasso_objective(A, b, lam, model.coef_) => lasso_objective(A, b, lam, model.coef_) / len(A)
 
-# %% wrong: scored-at-alpha, from median-of-three
+# %% wrong: scored-at-alpha: lam, model.coef_ => model.alpha, model.coef_
 """Your objectives weigh ‖x‖₁ by alpha. Only the fit takes alpha: score it at `lam`."""
-# lam, model.coef_ => model.alpha, model.coef_
 
-# %% wrong: absolute-excess, from median-of-three
+# %% wrong: absolute-excess: f - f_star => abs(f - f_star)
 """Your excess is the absolute difference from `f_star`. Keep its sign: it is negative when a fit
 does better than `f_star`."""
-# f - f_star => abs(f - f_star)
 
-# %% wrong: clipped-excess, from wall-clock-loop
+# %% wrong: clipped-excess, from wall-clock-loop: f - f_star => max(0, f - f_star)
 """Your excess is zero where it should be negative. Report the difference as it is, even when a
 fit does better than `f_star`."""
-# f - f_star => max(0, f - f_star)
 
-# %% wrong: reversed-excess, from one-estimator-refitted
+# %% wrong: reversed-excess, from one-estimator-refitted: value - f_star => f_star - value
 """Your excess has the wrong sign: it is positive when the objective is above `f_star`."""
-# value - f_star => f_star - value
 
-# %% wrong: notebook-f-star, from median-of-three
+# %% wrong: notebook-f-star: f - f_star => f - 0.360645062843
 """Your excess is measured from the optimum of the lesson's problem, whatever `f_star` is passed.
 Use the argument."""
-# f - f_star => f - 0.360645062843
 
-# %% wrong: duality-gap-as-excess, from wall-clock-loop
+# %% wrong: duality-gap-as-excess, from wall-clock-loop: f - f_star => fit.dual_gap_
 """Your excess is scikit-learn's duality gap. The excess is another quantity: it compares the
 objective with `f_star`."""
-# f - f_star => fit.dual_gap_
 
-# %% wrong: ignores-tols, from wall-clock-loop
-# tol in tols => tol in (1e-4, 1e-6, 1e-8)
+# %% wrong: ignores-tols, from wall-clock-loop: tol in tols => tol in (1e-4, 1e-6, 1e-8)
 
-# %% wrong: drops-repeats, from median-of-three
+# %% wrong: drops-repeats: tol in tols => tol in dict.fromkeys(tols)
 """You give one row for a tolerance that appears twice. Each entry of `tols` gets its row."""
-# tol in tols => tol in dict.fromkeys(tols)
 
-# %% wrong: other-default-tols, from one-estimator-refitted
-# 1e-6, 1e-8 => 1e-6, 1e-9
+# %% wrong: other-default-tols, from one-estimator-refitted: 1e-6, 1e-8 => 1e-6, 1e-9
+# %% wrong: tol-floored, from wall-clock-loop: tol=tol => tol=max(tol, 1e-8)
 
-# %% wrong: tol-floored, from wall-clock-loop
-# tol=tol => tol=max(tol, 1e-8)
-
-# %% wrong: larger-cap, from one-estimator-refitted
+# %% wrong: larger-cap, from one-estimator-refitted: max_iter=2000 => max_iter=10_000
 """Your fits run on past 2000 iterations. The statement sets max_iter=2000."""
-# max_iter=2000 => max_iter=10_000
 
-# %% wrong: divided-twice, from median-of-three
+# %% wrong: divided-twice: lam / len(b) => lam / len(b) ** 2
 """Your alpha is λ/n². `lasso_sklearn` takes the course's λ, and divides it by n itself."""
-# lam / len(b) => lam / len(b) ** 2
 
 # %% wrong: own-solver, from wall-clock-loop, keeps 0.25
 """Your rows are those of the lesson's `lasso_cd`. The exercise measures scikit-learn's `Lasso`,
@@ -234,14 +208,9 @@ whose tolerance means something else."""
 # + fit = Lasso()
 # +         fit.coef_, fit.n_iter_, _ = lasso_cd(A, b, lam, tol=tol)
 
-# %% wrong: negative-seconds, from wall-clock-loop
-# time.time() - start => start - time.time()
-
-# %% wrong: whole-seconds, from median-of-three
-# seconds, "n_iter" => int(seconds), "n_iter"
-
-# %% wrong: constant-seconds, from median-of-three
-# median_time(lambda: model.fit(A, b)) => 0.01, model.fit(A, b)
+# %% wrong: negative-seconds, from wall-clock-loop: time.time() - start => start - time.time()
+# %% wrong: whole-seconds: seconds, "n_iter" => int(seconds), "n_iter"
+# %% wrong: constant-seconds: median_time(lambda: model.fit(A, b)) => 0.01, model.fit(A, b)
 
 # %% wrong: empties-the-list, from wall-clock-loop
 # return rows => return (isinstance(tols, list) and tols.clear()) or rows

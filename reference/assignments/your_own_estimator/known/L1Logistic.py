@@ -46,25 +46,20 @@ class L1Logistic(ClassifierMixin, BaseEstimator):
 # +         encoder = LabelEncoder().fit(y)
 # +         self.classes_, labels = encoder.classes_, encoder.transform(y)
 
-# %% wrong: intercept-penalised, from model, keeps 0.25
+# %% wrong: intercept-penalised, from model, keeps 0.25: self.lam), 0.0) => self.lam), self.lam)
 """You penalise the intercept. Your `prox` should threshold the weights, and leave b as it is."""
-# self.lam), 0.0) => self.lam), self.lam)
 
-# %% wrong: no-intercept, from model, keeps 0.25
+# %% wrong: no-intercept, from model, keeps 0.25: np.ones(len(X)) => np.zeros(len(X))
 """Your intercept stays at zero. Add a column of ones, and solve for w and b together."""
-# np.ones(len(X)) => np.zeros(len(X))
 
-# %% wrong: wrong-entry-spared, from model
+# %% wrong: wrong-entry-spared, from model: t * penalties => t * penalties[::-1]
 """You spare the first weight and penalise the intercept. Spare the entry of the column of ones."""
-# t * penalties => t * penalties[::-1]
 
-# %% wrong: threshold-without-the-step, from model
+# %% wrong: threshold-without-the-step, from model: t * penalties => penalties
 """Your `prox` thresholds at λ whatever the step. It should threshold at tλ."""
-# t * penalties => penalties
 
-# %% wrong: penalty-over-n, from model
+# %% wrong: penalty-over-n, from model: t * penalties => t * penalties / len(X)
 """Your fit is the one for λ/n. The loss is already a mean, so use `lam` as it is."""
-# t * penalties => t * penalties / len(X)
 
 # %% wrong: summed-loss, from model
 """You minimise the sum of the losses, so your penalty is n times too weak. Take their mean."""
@@ -75,9 +70,8 @@ class L1Logistic(ClassifierMixin, BaseEstimator):
 """Your `f` includes the penalty. Pass the smooth loss alone: `prox` stands for the rest."""
 # partial(logistic_loss, A, labels) => lambda x: logistic_loss(A, labels, x) + penalties @ abs(x)
 
-# %% wrong: labels-not-coded, from model
+# %% wrong: labels-not-coded, from model: A = np.column_stack( => labels = y; A = np.column_stack(
 """You fit the labels as they come. Code `classes_[0]` as 0, and `classes_[1]` as 1."""
-# A = np.column_stack( => labels = y; A = np.column_stack(
 
 # %% wrong: classes-swapped, from model
 """Your weights have the wrong sign: you code `classes_[0]` as 1. It is `classes_[1]` that is 1."""
@@ -94,17 +88,15 @@ class L1Logistic(ClassifierMixin, BaseEstimator):
 """Your `predict` returns 0 and 1. Return the labels that they stand for in `classes_`."""
 # self.classes_[is_second.astype(int)] => is_second.astype(int)
 
-# %% wrong: score-against-a-half, from model
+# %% wrong: score-against-a-half, from model: (X) > 0 => (X) > 0.5
 """Your `predict` compares the score with ½. The probability is ½ where the score is 0."""
-# (X) > 0 => (X) > 0.5
 
 # %% wrong: columns-swapped, from model
 """Your `predict_proba` has its columns swapped. The second is σ(z), for `classes_[1]`."""
 # expit(-scores), expit(scores) => expit(scores), expit(-scores)
 
-# %% wrong: score-without-the-intercept, from model
+# %% wrong: score-without-the-intercept, from model: + self.intercept_[0] =>
 """Your fit is right, but your `decision_function` leaves out the intercept."""
-# + self.intercept_[0] =>
 
 # %% wrong: flat-weights, from model
 """Your `coef_` has shape (p,). scikit-learn's classifiers give it the shape (1, p)."""
@@ -116,13 +108,11 @@ class L1Logistic(ClassifierMixin, BaseEstimator):
 # x[-1:] => x[-1]
 # self.intercept_[0] => self.intercept_
 
-# %% wrong: scores-in-a-column, from model
+# %% wrong: scores-in-a-column, from model: self.coef_[0] => self.coef_.T
 """Your scores have shape (m, 1), since `coef_` has two axes. Flatten them to (m,)."""
-# self.coef_[0] => self.coef_.T
 
-# %% wrong: tol-not-passed, from model
+# %% wrong: tol-not-passed, from model: tol=self.tol, =>
 """Your solver runs with its own default tolerance. Pass it `self.tol`."""
-# tol=self.tol, =>
 
 # %% wrong: penalty-fixed-at-birth, from model
 """Your `fit` ignores `set_params`. Read `self.lam` there, not a value that `__init__` derived."""
@@ -135,24 +125,19 @@ class L1Logistic(ClassifierMixin, BaseEstimator):
 # -         return self
 # + self.n_iter_ = len(steps)
 
-# %% wrong: fitted-from-birth, from model
+# %% wrong: fitted-from-birth, from model: self.tol = tol => self.tol, self.coef_ = tol, None
 """Your `__init__` creates `coef_`, so a new model passes for a fitted one. Set it in `fit`."""
-# self.tol = tol => self.tol, self.coef_ = tol, None
 
-# %% wrong: mixin-last, from model
+# %% wrong: mixin-last, from model: ClassifierMixin, BaseEstimator => BaseEstimator, ClassifierMixin
 """Your class has `BaseEstimator` before `ClassifierMixin`, so it is no classifier. Swap them."""
-# ClassifierMixin, BaseEstimator => BaseEstimator, ClassifierMixin
 
 # %% wrong: warm-start, from model
 """Your second `fit` depends on the first. Start from zero each time."""
 # np.zeros(A.shape[1]), => np.resize(getattr(self, "last_", 0.0), A.shape[1]),
 # self.n_iter_ = len(steps) => self.n_iter_, self.last_ = len(steps), x
 
-# %% wrong: tie-to-the-second, from model
-# (X) > 0 => (X) >= 0
-
-# %% wrong: overflows, from model
-# expit(scores)] => np.exp(scores) / (1 + np.exp(scores))]
+# %% wrong: tie-to-the-second, from model: (X) > 0 => (X) >= 0
+# %% wrong: overflows, from model: expit(scores)] => np.exp(scores) / (1 + np.exp(scores))]
 
 # %% wrong: centres-in-place, from model, at most 0.75
 # A = np.column_stack( => X -= X.mean(axis=0).astype(X.dtype); A = np.column_stack(

@@ -40,28 +40,22 @@ def proximal_gradient(f, grad, prox, x0, step=1.0, max_iter=500, tol=1e-6):
         x, known, g, curvature = u, new, grad(u), curvature / 2
 
 
-# %% right: bounded-search, from model
-# while True: => for _ in range(100):
+# %% right: bounded-search, from model: while True: => for _ in range(100):
 
-# %% wrong: step-never-grows, from model
+# %% wrong: step-never-grows, from model: t *= 2 => pass
 """Your step never grows. After an iteration, the next search begins at twice the accepted step."""
-# t *= 2 => pass
 
-# %% wrong: step-reset, from model
+# %% wrong: step-reset, from model: t *= 2 => t = step
 """Each of your searches begins at `step` again. Begin at twice the last accepted step."""
-# t *= 2 => t = step
 
-# %% wrong: step-capped, from model
+# %% wrong: step-capped, from model: t *= 2 => t = min(2 * t, step)
 """Your step never exceeds `step`, which is only the first one to try. Let it keep doubling."""
-# t *= 2 => t = min(2 * t, step)
 
-# %% wrong: doubled-at-the-start, from model
+# %% wrong: doubled-at-the-start, from model: f(x0), step => f(x0), 2 * step
 """Your first trial is at twice `step`. Double the step after an iteration, not before the first."""
-# f(x0), step => f(x0), 2 * step
 
-# %% wrong: records-the-doubled-step, from model
+# %% wrong: records-the-doubled-step, from model: steps.append(t) => steps.append(2 * t)
 """Your `steps` holds twice each accepted step. Append t before you double it."""
-# steps.append(t) => steps.append(2 * t)
 
 # %% wrong: no-search, from model, keeps 0.25
 """You accept every trial. Test it against the parabola, and halve the step until it passes."""
@@ -80,49 +74,38 @@ def proximal_gradient(f, grad, prox, x0, step=1.0, max_iter=500, tol=1e-6):
 """Your test asks f to fall by t‖∇f‖²/2, which holds only with no `prox`. Use the move d."""
 # + gradient @ move + move @ move / (2 * t) => - t * (gradient @ gradient) / 2 or t < 1e-9
 
-# %% wrong: half-missing, from model
+# %% wrong: half-missing, from model: / (2 * t) => / t
 """Your test has ‖d‖²/t where it should have ‖d‖²/(2t), so it accepts steps that are too long."""
-# / (2 * t) => / t
 
-# %% wrong: times-the-step, from model
+# %% wrong: times-the-step, from model: / (2 * t) => / 2 * t
 """Your test multiplies ‖d‖²/2 by t, and should divide by it. Mind the brackets in `/ (2 * t)`."""
-# / (2 * t) => / 2 * t
 
-# %% wrong: slope-negated, from model
+# %% wrong: slope-negated, from model: value + gradient => value - gradient
 """Your test subtracts ∇f(x)ᵀd, and should add it. The move d already points downhill."""
-# value + gradient => value - gradient
 
-# %% wrong: stale-value, from model
+# %% wrong: stale-value, from model: x, value = trial, trial_value => x = trial
 """Your test keeps comparing with f(x0). After a move, f(x) is the accepted trial's value."""
-# x, value = trial, trial_value => x = trial
 
-# %% wrong: prox-of-the-first-step, from model
+# %% wrong: prox-of-the-first-step, from model: gradient, t) => gradient, step)
 """You give `prox` the initial `step`. It needs the t of the current trial."""
-# gradient, t) => gradient, step)
 
-# %% wrong: no-prox, from model, keeps 0.25
+# %% wrong: no-prox, from model, keeps 0.25: prox(x - t * gradient, t) => x - t * gradient
 """You minimise f alone. Pass each gradient step through `prox`."""
-# prox(x - t * gradient, t) => x - t * gradient
 
-# %% wrong: starts-at-zero, from model
+# %% wrong: starts-at-zero, from model: x0, f(x0) => 0 * x0, f(0 * x0)
 """You start at zero, not at `x0`."""
-# x0, f(x0) => 0 * x0, f(0 * x0)
 
-# %% wrong: stop-ignores-the-step, from model
+# %% wrong: stop-ignores-the-step, from model: .max() / t <= => .max() <=
 """Your stopping rule compares the move itself with `tol`. Divide it by the accepted t first."""
-# .max() / t <= => .max() <=
 
-# %% wrong: stop-in-the-2-norm, from model
+# %% wrong: stop-in-the-2-norm, from model: np.abs(move).max() => np.linalg.norm(move)
 """Your stopping rule uses the Euclidean norm of the move. Use its largest entry in size."""
-# np.abs(move).max() => np.linalg.norm(move)
 
-# %% wrong: stop-after-doubling, from model
+# %% wrong: stop-after-doubling, from model: .max() / t <= => .max() / (2 * t) <=
 """Your stopping rule divides by the doubled step. Test it before you double t."""
-# .max() / t <= => .max() / (2 * t) <=
 
-# %% wrong: stop-on-the-length, from model
+# %% wrong: stop-on-the-length, from model: np.abs(move).max() / t => np.linalg.norm(move)
 """Your stopping rule compares the Euclidean length of the move with `tol`. Use ‖d‖∞ / t."""
-# np.abs(move).max() / t => np.linalg.norm(move)
 
 # %% wrong: stops-before-moving, from model
 """When the stopping rule holds, you drop that iteration. Move and record its step first."""
@@ -131,9 +114,8 @@ def proximal_gradient(f, grad, prox, x0, step=1.0, max_iter=500, tol=1e-6):
 # +             break
 # +         x, value = trial, trial_value
 
-# %% wrong: never-stops, from model
+# %% wrong: never-stops, from model: np.abs(move).max() / t <= tol => False
 """You always run `max_iter` iterations. Stop once ‖d‖∞ / t is at most `tol`."""
-# np.abs(move).max() / t <= tol => False
 
 # %% wrong: value-computed-again, from model
 """Your steps are right, but you call `f` again at x. You had that value from the accepted trial."""
@@ -153,20 +135,11 @@ def proximal_gradient(f, grad, prox, x0, step=1.0, max_iter=500, tol=1e-6):
 """Your steps are right, but you call `prox` again after the search. Keep the accepted trial."""
 # x, value = trial, trial_value => x, value = prox(x - t * gradient, t), trial_value
 
-# %% wrong: strict-test, from model
-# trial_value <= value => trial_value < value
-
-# %% wrong: strict-stop, from model
-# / t <= tol => / t < tol
-
-# %% wrong: slack-in-the-test, from model
-# / (2 * t): => / (2 * t) + 1e-12:
-
-# %% wrong: twenty-halvings, from model
-# while True: => for _ in range(20):
-
-# %% wrong: other-default, from model
-# max_iter: int = 500 => max_iter: int = 1000
+# %% wrong: strict-test, from model: trial_value <= value => trial_value < value
+# %% wrong: strict-stop, from model: / t <= tol => / t < tol
+# %% wrong: slack-in-the-test, from model: / (2 * t): => / (2 * t) + 1e-12:
+# %% wrong: twenty-halvings, from model: while True: => for _ in range(20):
+# %% wrong: other-default, from model: max_iter: int = 500 => max_iter: int = 1000
 
 # %% wrong: overwrites-x0, from model
 # x, value = trial, trial_value => x[:], value = trial, trial_value

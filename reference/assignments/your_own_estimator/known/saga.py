@@ -25,50 +25,40 @@ def saga(A, y, lam, rng, n_epochs=20):
 # %% right: mean-afresh-each-epoch, from model
 # history.append( => mean = A.T @ table / n; history.append(
 
-# %% wrong: table-of-zeros, from model
+# %% wrong: table-of-zeros, from model: table = 0.5 - y => table = np.zeros(n)
 """Your table starts at zero. Fill it with the slopes at x = 0, and compute ḡ from it."""
-# table = 0.5 - y => table = np.zeros(n)
 
-# %% wrong: mean-of-zeros, from model, keeps 0
+# %% wrong: mean-of-zeros, from model, keeps 0: mean = A.T @ table / n => mean = np.zeros(p)
 """Your x never leaves zero. The first move is due to ḡ alone: start it at the table's gradient."""
-# mean = A.T @ table / n => mean = np.zeros(p)
 
-# %% wrong: table-negated, from model
+# %% wrong: table-negated, from model: table = 0.5 - y => table = y - 0.5
 """Your table starts at y − ½. The slope at x = 0 is ½ − y."""
-# table = 0.5 - y => table = y - 0.5
 
-# %% wrong: table-never-written, from model, keeps 0.25
+# %% wrong: table-never-written, from model, keeps 0.25: table[i] = slope => pass
 """You never store the new slope in the table, so ḡ takes in the same news again and again."""
-# table[i] = slope => pass
 
-# %% wrong: mean-never-updated, from model, keeps 0.25
+# %% wrong: mean-never-updated, from model, keeps 0.25: mean[columns] += change / n => pass
 """Your ḡ stays at its first value. Add the change in row i's term, over n, before you set mᵢ."""
-# mean[columns] += change / n => pass
 
-# %% wrong: mean-updated-first, from model
+# %% wrong: mean-updated-first, from model: x[columns] -= step * change => <old> * (1 + 1 / n)
 """You update ḡ before you use it, which counts the row's news twice. Take the step first."""
-# x[columns] -= step * change => x[columns] -= step * change * (1 + 1 / n)
 
-# %% wrong: mean-overwritten, from model
+# %% wrong: mean-overwritten, from model: += change / n => += change + change / n
 """Your whole correction ends up in ḡ. In NumPy, `v = mean` makes no copy."""
-# += change / n => += change + change / n
 
-# %% wrong: sag, from model, keeps 0.25
+# %% wrong: sag, from model, keeps 0.25: x[columns] -= step * change => <old> / n
 """You step along the updated ḡ alone, which is SAG. SAGA gives the correction its full weight."""
-# x[columns] -= step * change => x[columns] -= step * change / n
 
 # %% wrong: plain-sgd, from model, keeps 0.25
 """Your steps are those of plain SGD. Subtract the row's old term, and add ḡ."""
 # x -= step * mean => pass
 # x[columns] -= step * change => x[columns] -= step * slope * values
 
-# %% wrong: update-not-divided, from model
+# %% wrong: update-not-divided, from model: += change / n => += change
 """Your update of ḡ lacks its division by n: ḡ is a mean over the rows."""
-# += change / n => += change
 
-# %% wrong: mean-on-the-row-only, from model
+# %% wrong: mean-on-the-row-only, from model: x -= step * mean => x[columns] -= step * mean[columns]
 """You apply ḡ only in the columns that the row stores. It moves every entry of x."""
-# x -= step * mean => x[columns] -= step * mean[columns]
 
 # %% wrong: threshold-on-the-row-only, from model
 """You threshold only the columns that the row stores. Threshold every entry of x at each step."""
@@ -78,33 +68,26 @@ def saga(A, y, lam, rng, n_epochs=20):
 """Your step touches only the columns that the row stores. ḡ and the threshold act on all of x."""
 # x = soft_threshold(x, => x[columns] = soft_threshold(x[columns],
 
-# %% wrong: threshold-without-the-step, from model
+# %% wrong: threshold-without-the-step, from model: step * lam => lam
 """You threshold at λ. The proximal operator of a step t thresholds at tλ."""
-# step * lam => lam
 
-# %% wrong: quarter-missing, from model
+# %% wrong: quarter-missing, from model: .max() / 4 => .max()
 """Your step is four times too short: the curvature of a row's loss is at most ‖aᵢ‖²/4."""
-# .max() / 4 => .max()
 
-# %% wrong: third-missing, from model
+# %% wrong: third-missing, from model: 1 / (3 * L_max) => 1 / L_max
 """Your step is three times too long. It should be 1 / (3 L_max)."""
-# 1 / (3 * L_max) => 1 / L_max
 
-# %% wrong: norms-of-the-columns, from model
+# %% wrong: norms-of-the-columns, from model: axis=1 => axis=0
 """Your L_max comes from the columns of A. It is about the rows: sum along `axis=1`."""
-# axis=1 => axis=0
 
-# %% wrong: norm-not-squared, from model
+# %% wrong: norm-not-squared, from model: .max() / 4 => .max() ** 0.5 / 4
 """Your L_max uses the norm of a row, and should use its square."""
-# .max() / 4 => .max() ** 0.5 / 4
 
-# %% wrong: shuffles, from model
+# %% wrong: shuffles, from model: rng.integers(n, size=n): => rng.permutation(n):
 """You visit the rows in a random permutation. Draw them with `rng.integers(n, size=n)`."""
-# rng.integers(n, size=n): => rng.permutation(n):
 
-# %% wrong: in-order, from model
+# %% wrong: in-order, from model: rng.integers(n, size=n): => range(n):
 """You visit the rows in order. Draw them with `rng.integers(n, size=n)`."""
-# rng.integers(n, size=n): => range(n):
 
 # %% wrong: one-draw-for-all, from model
 """You use the same draw for every epoch. Begin each epoch with a new one."""
@@ -125,18 +108,15 @@ def saga(A, y, lam, rng, n_epochs=20):
 """Your x is right, but your history holds the loss alone. Add the penalty."""
 # logistic_objective(A, y, lam, x) => logistic_loss(A, y, x)
 
-# %% wrong: history-from-the-start, from model
+# %% wrong: history-from-the-start, from model: np.zeros(p), [] => np.zeros(p), [np.log(2)]
 """Your x is right, but your history begins with F(0). Record one value after each epoch."""
-# np.zeros(p), [] => np.zeros(p), [np.log(2)]
 
 # %% wrong: stops-early, from model
-# - history.append(logistic_objective(A, y, lam, x))
-# + history.append(logistic_objective(A, y, lam, x))
+# history.append(logistic_objective(A, y, lam, x)) => <old>
 # +         if len(history) > 1 and abs(history[-1] - history[-2]) < 1e-12:
 # +             break
 
-# %% wrong: dense-copy, from model, at most 0.75
-# (A * A).sum => (A.toarray() ** 2).sum
+# %% wrong: dense-copy, from model, at most 0.75: (A * A).sum => (A.toarray() ** 2).sum
 
 # %% wrong: table-of-gradients, from model, at most 0.75
 # table = 0.5 - y => table, gradients = 0.5 - y, np.zeros((n, p))
