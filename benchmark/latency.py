@@ -1,11 +1,13 @@
 """Times the commands that a TA waits for: one submission, a rerun, a build, and the help."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
 import click
 
+from autograder.course.folder import Course
 from autograder.course.master import Master
 from benchmark.bench import Bench, note, points_by_checks, read_marks, require_same_marks, submit
 from benchmark.commands import AUTOGRADER, NBGRADER, run
@@ -25,35 +27,37 @@ def section(bench: Bench) -> Iterator[str]:
     yield "## Waiting for one command"
     yield table(["command", "kit", "stock", "target"], rows)
     yield (
-        "From cold is in a course that has graded nothing. The kit's times are medians of "
-        f"{REPEATS} runs, and stock's and the builds' are single runs."
+        "From cold is in a course that has released the assignment and graded nothing. Times are "
+        f"medians of {REPEATS} runs, in which the kit and stock take turns. A build runs once."
     )
 
 
 def _from_cold(bench: Bench, master: Master) -> Iterator[list[str]]:
     note(f"{master.assignment}: one submission from cold")
-    stock = Stock(bench, master, lean=False)
+    stock, released = Stock(bench, master, lean=False), bench.new_course()
+    bench.autograder(released, "build", master.assignment).checked()
     right, wrong = bench.make_class(master, 2)
     for one, commands in (
         (right, [(AUTOGRADER, "grade", 3), (NBGRADER, "autograde", 2)]),
         (wrong, [(AUTOGRADER, "grade", 1)]),
     ):
-        theirs = stock.new_course()
-        submit(theirs, master, [one])
-        peer = stock.autograde(theirs).checked().seconds
-        for program, action, target in commands:
-            times = []
-            for _repeat in range(REPEATS):
-                ours = bench.new_course()
+        times: dict[str, list[float]] = defaultdict(list)
+        for _repeat in range(REPEATS):
+            theirs = stock.new_course()
+            submit(theirs, master, [one])
+            times["stock"].append(stock.autograde(theirs).checked().seconds)
+            for program, action, _target in commands:
+                ours = Course.find(bench.copy(released.root))
                 submit(ours, master, [one])
                 done = run([program, action, master.assignment], ours.root, bench.variables)
-                times.append(done.checked().seconds)
-            marks = points_by_checks(ours, master)
-            require_same_marks("stock", [one], read_marks(theirs, master), marks)
+                times[program].append(done.checked().seconds)
+                marks = points_by_checks(ours, master)
+                require_same_marks("stock", [one], read_marks(theirs, master), marks)
+        for program, action, target in commands:
             what = f"`{Path(program).name} {action} {master.assignment}`, one {one.kind} from cold"
-            ratio = peer / median(times)
-            against = f"{duration(peer)} ({ratio:.1f}×)"
-            yield [what, duration(median(times)), against, verdict(f"{target}×", ratio >= target)]
+            own, peer = median(times[program]), median(times["stock"])
+            against = f"{duration(peer)} ({peer / own:.1f}×)"
+            yield [what, duration(own), against, verdict(f"{target}×", peer / own >= target)]
 
 
 def _rerun(bench: Bench, master: Master) -> list[str]:

@@ -18,14 +18,11 @@ class Observations:
         self.functions: set[Function] = set()
         # How many watched calls came back without a whole observation.
         self.disturbed = 0
-        self._latest: set[Function] = set()
+        self._latest: frozenset[Function] = frozenset()
 
     def add(self, reported: object) -> None:
-        self._latest = set()
-        for function in reported[:_MAX_FUNCTIONS] if isinstance(reported, list) else ():
-            match function:
-                case (str(module), str(name)):
-                    self._latest.add((module[:100], name[:100]))
+        """`reported` has a line for each function: its module, a space, and its name."""
+        self._latest = _functions(reported) if isinstance(reported, str) else frozenset()
         self.disturbed += not self._latest.issuperset(SEALS)
         if len(self.functions) > _MAX_FUNCTIONS:
             self.disturbed += 1
@@ -35,3 +32,8 @@ class Observations:
     def latest_modules(self) -> set[str]:
         used = (module for module, name in self._latest if not _HELPERS.match(f"{module}.{name}"))
         return {module for module in used if not module.startswith("autograder.")}
+
+
+def _functions(lines: str) -> frozenset[Function]:
+    parts = (line.partition(" ") for line in lines.split("\n", _MAX_FUNCTIONS))
+    return frozenset((module[:100], name[:100]) for module, _space, name in parts)

@@ -64,7 +64,8 @@ class Grader:
         steps, notes = make_plan(work.slots, master)
         outcomes, kernel = runs.mark(steps, cells), runs.kernels[-1]
         manual, failures = with_outputs(work.manual, kernel), kernel.failures
-        for rerun in reruns(work.slots, master, steps):
+        is_final = all(outcome.is_final for outcome in outcomes.values())
+        for rerun in () if is_final else reruns(work.slots, master, steps):
             lost = [c for c in rerun.cells if outcomes[c.grade_id].result.fault in rerun.faults]
             for key, other in runs.mark(rerun.steps, lost).items() if lost else ():
                 if other.result.points > outcomes[key].result.points:

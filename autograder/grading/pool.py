@@ -139,7 +139,8 @@ class Examiners:
         try:
             refusal = self._orders.recv()
         except (EOFError, ConnectionError):
-            refusal = f"The hidden checks cannot run: {self._head.last_words()}."
+            reason = self._head.last_words()
+            refusal = f"The hidden checks cannot run, because their process died: {reason}."
         if refusal:
             raise UserError(refusal)
         self._examiners = [self._hire(job) for job in range(self._jobs)]

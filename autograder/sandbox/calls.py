@@ -82,7 +82,7 @@ class Calls:
             self._last_error = error
             raise
         changed = [key for (key, v), old in zip(arguments, before, strict=True) if _state(v) != old]
-        return [result, changed, observer.functions if observer else []]
+        return [result, changed, "\n".join(map(" ".join, observer.functions if observer else ()))]
 
     def stand_in(self, models: dict[str, Any]) -> None:
         for name, model in models.items():

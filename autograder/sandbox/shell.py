@@ -77,8 +77,9 @@ class Shell(InteractiveShell):
         compiler: Any = compile,
         result: Any = None,
     ) -> bool:
-        shift, goes_on = _Compiler.first_line - 1, False
-        nodes = [one for node in nodelist for one in _split(ast.increment_lineno(node, shift))]
+        if shift := _Compiler.first_line - 1:
+            nodelist = [ast.increment_lineno(node, shift) for node in nodelist]
+        nodes, goes_on = [one for node in nodelist for one in _split(node)], False
         for node in nodes:
             self._line = node.lineno
             self.announce(node.lineno)
@@ -89,6 +90,11 @@ class Shell(InteractiveShell):
                 if self._is_test or not goes_on:
                     return True
         return goes_on
+
+    def should_run_async(self, raw_cell: str, **kwargs: Any) -> bool:
+        """IPython's own compiles each cell once more, to find out."""
+        may_await = "await" in raw_cell or "async" in raw_cell
+        return may_await and super().should_run_async(raw_cell, **kwargs)
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
         """A kernel reports an error wherever this is called, from inside a magic too."""
