@@ -177,6 +177,8 @@ def with_checks(root: Path, package: Path, use: Callable[[Checks], None]) -> Non
         use(checks)
         return
     sys.path.insert(0, str(root))
+    # Cached bytecode would outlive an edit that keeps a file's size and its time to the second.
+    sys.dont_write_bytecode = True
     os.chdir(package)  # pytest would read brackets in a path argument as a parameter.
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     options = ["-c", os.devnull, f"--rootdir={root}", f"--confcutdir={root}", "--assert=plain"]

@@ -21,8 +21,12 @@ from autograder.submission.plan import Step
 
 # A library of another version, the guards, and the three ways of finding no network.
 _REFUSALS = ("ImportError", "PermissionError", "URLError", "gaierror", "ConnectionError")
-# How NumPy refuses a name of its earlier versions. A misspelt name gets none of these.
-_REMOVED = re.compile(r"was removed in|deprecated alias|no attribute '(trapz|in1d)'")
+# Errors of other types that only this machine raises. A misspelt name gets none of them.
+_ONLY_HERE = re.compile(
+    r"was removed in|deprecated alias|no attribute '(trapz|in1d)'"  # Names of an earlier NumPy.
+    r"|no running event loop|attached to a different loop|'Shell' object has no attribute 'kernel'"
+    r"|not allowed to raise maximum limit|getpwuid\(\)"
+)
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 _BUILT_IN = {*dir(builtins), "get_ipython", "display"}
 _MAX_HELPER_BYTES = 2**20
@@ -56,13 +60,14 @@ def find_doubt(
             causes.append((failure.error, failure.statement))
         elif failure.step.is_lesson:
             return Doubt(_("The given code did not finish on the grading machine."))
-    if any(error.name == "FileNotFoundError" for error, _statement in causes):
-        # The statement that should have written the file binds no name.
-        causes += [
-            (each.error, each.statement)
-            for each in kernel.failures
-            if isinstance(each.error, Raised) and each.error.name == "PermissionError"
-        ]
+    # A statement that the guards refused may have been there for its effect, and bind no name.
+    lacks_a_file = any(error.name == "FileNotFoundError" for error, _statement in causes)
+    causes += [
+        (each.error, each.statement)
+        for each in kernel.failures
+        if isinstance(each.error, Raised) and each.error.name == "PermissionError"
+        if lacks_a_file or each.step in _answer_cells(cell, kernel)
+    ]
     undefined = {name for error, _statement in causes for name in _UNDEFINED.findall(error.message)}
     modules = [(error.module, statement) for error, statement in causes]
     for module, statement in [*modules, *_imports_of(undefined, kernel)]:
@@ -80,7 +85,7 @@ def find_doubt(
             error.module
             or error.name in _REFUSALS
             or brings_names
-            or _REMOVED.search(error.message)
+            or _ONLY_HERE.search(error.message)
         ):
             return Doubt(reason, statement=statement)
     newer = "\n".join(step.source for step in kernel.steps if _needs_a_newer_python(step))
@@ -104,10 +109,16 @@ def _needs_a_newer_python(step: Step) -> bool:
     return bool(re.search(r"""\bf(["'])(?:(?!\1).)*\{[^{}]*\1[^{}]*\1[^{}]*\}""", line))
 
 
+def _answer_cells(cell: MasterCell, kernel: Kernel) -> list[Step]:
+    """Those that define a checked function, or the student's last one above a test."""
+    if cell.role == "check":
+        return [s for s in kernel.steps if any(cell.function in e.binds for e in s.statements)]
+    above = takewhile(lambda step: step.given is not cell, kernel.steps)
+    return [step for step in above if step.given is None or step.given.role == "answer"][-1:]
+
+
 def _follows_a_blank(test: MasterCell, kernel: Kernel) -> bool:
-    above = takewhile(lambda step: step.given is not test, kernel.steps)
-    own = [step for step in above if step.given is None or step.given.role == "answer"]
-    return bool(own and own[-1].given and own[-1].given.released == own[-1].source)
+    return any(s.given and s.given.released == s.source for s in _answer_cells(test, kernel))
 
 
 def _failures_behind(cell: MasterCell, kernel: Kernel) -> Iterator[Failure]:

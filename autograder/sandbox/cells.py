@@ -54,7 +54,7 @@ class Cells:
         self._progress = os.open(scratch / PROGRESS, os.O_WRONLY)
 
     def tidy(self) -> None:
-        """Undo what one piece of code could do to the next."""
+        """Undo what one cell or call could do to the next."""
         sys.setrecursionlimit(max(sys.getrecursionlimit(), self._recursion_limit))
         signal.setitimer(signal.ITIMER_REAL, 0)
         for name in ("stdout", "stderr"):
@@ -72,6 +72,7 @@ class Cells:
         with ExitStack() as stack:
             shown = stack.enter_context(self._screen.recording()) if is_shown else []
             value, errors = self._shell.run(source, is_test)
+        self.tidy()
         failures = [[line, self._describe(error)] for line, error in errors[:50]]
         return [_as_points(value), failures, shown]
 
@@ -89,7 +90,6 @@ class Cells:
 
     def _announce(self, line: int) -> None:
         """Leave the line where the examiner can find it, should this process not come back."""
-        self.tidy()
         with suppress(OSError):
             os.pwrite(self._progress, b"%9d" % line, 0)
 

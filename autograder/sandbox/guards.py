@@ -18,14 +18,14 @@ _HARMLESS_CALLS = """
     pipe pipe2 sendfile copy_file_range fsync fdatasync ftruncate fadvise64 flock creat umask stat
     fstat lstat newfstatat statx statfs fstatfs access faccessat faccessat2 getdents getdents64
     getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink
-    symlinkat readlink readlinkat mmap munmap mremap mprotect madvise msync brk mbind membarrier
-    poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2 sendto
-    recvfrom sendmsg recvmsg rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait
-    sigaltstack pause alarm getitimer setitimer restart_syscall nanosleep clock_nanosleep
-    clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom sysinfo uname
-    futex set_robust_list set_tid_address rseq arch_prctl sched_yield sched_getaffinity getcpu
-    getpid getppid gettid getuid geteuid getgid getegid getgroups getpgrp getpgid getsid execve
-    wait4 waitid exit exit_group getsockname getsockopt shutdown
+    symlinkat link linkat readlink readlinkat mmap munmap mremap mprotect madvise msync brk mbind
+    membarrier poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
+    sendto recvfrom sendmsg recvmsg rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend
+    rt_sigtimedwait sigaltstack pause alarm getitimer setitimer restart_syscall nanosleep
+    clock_nanosleep clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom
+    sysinfo uname futex set_robust_list set_tid_address rseq arch_prctl sched_yield
+    sched_getaffinity getcpu getpid getppid gettid getuid geteuid getgid getegid getgroups getpgrp
+    getpgid getsid execve wait4 waitid exit exit_group getsockname getsockopt shutdown
 """
 # The other commands of these two calls can send signals or reach devices.
 _FCNTL = (
@@ -148,7 +148,8 @@ def _base_filter(gated: bool) -> Any:
         add(seccomp.ERRNO(0), call)
     for call in ("listxattr", "llistxattr", "flistxattr"):
         add(seccomp.ERRNO(errno.ENOTSUP), call)
-    add(seccomp.ALLOW, "prlimit64", seccomp.Arg(2, seccomp.EQ, 0))
+    # Its own limits alone. With no capability, it cannot raise a hard one.
+    add(seccomp.ALLOW, "prlimit64", seccomp.Arg(0, seccomp.EQ, 0))
     for call, commands in (("fcntl", _FCNTL), ("ioctl", _IOCTL)):
         for command in commands:
             add(seccomp.ALLOW, call, seccomp.Arg(1, seccomp.EQ, command))

@@ -42,7 +42,7 @@ def load(libraries):
             importlib.import_module(library)
 gc.disable()
 load(sys.argv[1])
-mine, other = sys.argv[2:6], sys.argv[6:]
+mine, other, sys.argv = sys.argv[2:6], sys.argv[6:], [""]
 if not os.fork():
     mine, other = other, mine
 os.dup2(int(mine[1]), 2)

@@ -28,6 +28,7 @@ def failed_guards(sandbox: Sandbox, scratch: Path, secret_files: list[Path]) -> 
     probes = {
         **{f"read {path}": f"open({str(path)!r}).close()" for path in (canary, *secret_files)},
         "write outside its folder": f"open({str(scratch / 'escaped')!r}, 'w').close()",
+        "link to a file outside its folder": f"os.link({str(canary)!r}, 'linked')",
         "change a file's permissions": f"os.chmod({str(canary)!r}, 0o600)",
         "read the grader's environment": f"open('/proc/{os.getpid()}/environ').read()",
         "signal the grader": f"os.kill({os.getpid()}, 0)",
@@ -49,8 +50,8 @@ def failed_guards(sandbox: Sandbox, scratch: Path, secret_files: list[Path]) -> 
             match errors(code):
                 case []:
                     failures.append(f"student code could {deed}")
-                case [[_line, False, error]]:
-                    failures.append(f"the attempt to {deed} raised {error['name']}")
+                case [[_line, {"kind": "code", "name": name}]]:
+                    failures.append(f"the attempt to {deed} raised {name}")
     finally:
         worker.close()
     return failures

@@ -15,6 +15,7 @@ def use_threads_for_pools() -> None:
     for owner, name, stand_in in (
         (concurrent.futures, "ProcessPoolExecutor", concurrent.futures.ThreadPoolExecutor),
         (multiprocessing, "Pool", multiprocessing.pool.ThreadPool),
+        (multiprocessing.context.BaseContext, "Pool", multiprocessing.pool.ThreadPool),
         (multiprocessing.context.BaseContext, "Lock", staticmethod(threading.Lock)),
     ):
         setattr(owner, name, stand_in)

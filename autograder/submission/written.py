@@ -2,6 +2,7 @@
 
 import ast
 import re
+from dataclasses import replace
 
 from autograder.course.master import MasterCell
 from autograder.course.statements import parses, statements_in
@@ -16,6 +17,8 @@ REWORDING = 40
 # A code cell may hold a written answer if it has so many words.
 WORDS_BESIDE_THE_QUESTION, WORDS_ELSEWHERE = 3, 6
 _SENTENCE = re.compile(rf"(?:\b[^\W\d_]{{1,30}}[,.:;]? ){{{WORDS_ELSEWHERE}}}")
+# As in "Q2", "**Question 2**", "2." and "(b)", at the start of a line.
+_LABEL = re.compile(r"(?im)^[#*_( ]{0,9}(?:[^\W\d]{1,12} ?\d\d?[.):* \n]|\d\d?[.):]|[a-h][.)])")
 
 
 def manual_answers(slots: list[Slot]) -> tuple[list[ManualAnswer], list[str]]:
@@ -57,7 +60,16 @@ def manual_answers(slots: list[Slot]) -> tuple[list[ManualAnswer], list[str]]:
                 outputs=outputs if is_answered else (),
             )
         )
-    return answers, notes
+    return [_doubting_a_blank(answer, answers) for answer in answers], notes
+
+
+def _doubting_a_blank(answer: ManualAnswer, answers: list[ManualAnswer]) -> ManualAnswer:
+    """Two questions may have been answered in one box."""
+    for other in () if answer.answered or answer.cell_type == "code" else answers:
+        if other.cell_type != "code" and len(_LABEL.findall(other.text)) > 1:
+            reason = _("The answer may be a part of the one in `{name}`.")
+            return replace(answer, answered=True, held=reason.format(name=other.grade_id))
+    return answer
 
 
 def _added_to_question(slot: Slot) -> str:

@@ -19,7 +19,7 @@ _KINDS = {
     "HIDDEN TESTS": ("ClearHiddenTests", "test"),
     "MARK SCHEME": ("ClearMarkScheme", "mark_scheme"),
 }
-_ONLY_IN_CHECKS = re.compile(r"expect\.\w+\(|deftest_|hidden_rng\(")
+_ONLY_IN_CHECKS = re.compile(r"expect\.\w+\(|deftest_|=check\(|hidden_rng\(")
 
 
 @dataclass(frozen=True)

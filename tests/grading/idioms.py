@@ -142,6 +142,28 @@ IN_MEMORY = {
         "m@ = numpy.memmap('m@', mode='w+', shape=3)\nm@.flush()",
         "assert m@.size and getpass.getuser() and mimetypes.guess_type('a.png')",
     ),
+    "linked": Idiom(["import os"], "os.link('script.py', 'l@')", "assert open('l@').read()"),
+    "alarm": Idiom(
+        ["import signal, time\nsignal.signal(signal.SIGALRM, lambda *_: 1 / 0);"],
+        "def slow@():\n    time.sleep(2)",
+        "signal.setitimer(signal.ITIMER_REAL, 0.05)\n"
+        "try:\n    slow@()\n    assert False\nexcept ZeroDivisionError:\n    pass\n"
+        "finally:\n    signal.alarm(0)",
+    ),
+    "own-limit": Idiom(
+        ["import resource"], "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))\nk@ = 1", "assert k@"
+    ),
+    "rich-capture": Idiom(
+        [f"{PLOT}\nfrom IPython.display import HTML"],
+        "%%capture out@\ndisplay(HTML('a'))\nplt.figure(figsize=(1, 1)).gca()\nplt.show()",
+        "assert 'text/html' in out@.outputs[0].data and 'image/png' in out@.outputs[1].data",
+    ),
+    "context-pool": Idiom(
+        ["import multiprocessing"],
+        "with multiprocessing.get_context('spawn').Pool(1) as pool@:\n"
+        "    p@ = pool@.map(abs, [-1])",
+        "assert p@ == [1]",
+    ),
     "autoreload": Idiom(["%load_ext autoreload"], "k@ = 1\nlen?", "assert k@"),
 }
 # Those whose lesson leaves a thread, an open file or a path behind.

@@ -64,6 +64,8 @@ def test_only_what_the_machine_may_have_caused_is_held(course):
         "newer-python": (starts_with("f'{', '.join('ab')}'"), sys.version_info < (3, 12), ()),
         "open-field": (starts_with("print(f'{mu')"), False, ()),
         "made-up": (starts_with("__import__(f'x{len(b)}')"), True, ()),
+        "no-loop": (starts_with("__import__('asyncio').get_running_loop()"), True, ()),
+        "refused": ("__import__('os').nice(1)\n" + starts_with("assert False"), True, ()),
         "wrong": (through + DOUBLED, False, ()),
         "typo": (through + starts_with("lenn(b)"), False, ()),
         "no-file": (starts_with("open('mine.csv')"), False, ()),
@@ -132,3 +134,24 @@ def test_a_saved_plot_below_the_exercises_is_run_only_if_an_answer_needs_it(cour
     reports = [report_of(course, student) for student in ("apart", "needs")]
     found = [(report.points, report.manual[-1].outputs[0].data) for report in reports]
     assert found == [(6, "saved"), (6, "run\n")]
+
+
+def test_a_blank_box_waits_if_another_has_numbered_parts(course):
+    path = course.source("lab") / "lab.ipynb"
+    source = nbformat.read(path, 4)
+    second = cell("second", "Model.", 1, solution=True)
+    source.cells.append(nbformat.v4.new_markdown_cell("Model.", metadata=second.metadata))
+    nbformat.write(source, path)
+    build(course, "lab", verify=False)
+    texts = {
+        "**Question 1** It is convex.\n\n**Question 2** It is not smooth.": True,
+        "(a) It is convex.\n(b) It is not smooth.": True,
+        "1. It is convex.\n2. It is not smooth.": True,
+        "It is convex.\n\nSo each local minimum is global.": False,
+        "Q1. It is convex.": False,
+    }
+    for number, text in enumerate(texts):
+        submit(course, f"sample-{number}", written_answer=text)
+    autograder("grade", "lab")
+    held = [report_of(course, student).manual[1].held for student in course.students("lab")]
+    assert ["written_answer" in reason for reason in held] == list(texts.values())

@@ -60,7 +60,7 @@ def with_additions(notebook, added, rng):
 
 def in_a_real_kernel(notebook, files, folder):
     notebook = nbformat.from_dict(notebook)
-    client = NotebookClient(notebook, allow_errors=True, kernel_name="python3")
+    client = NotebookClient(notebook, allow_errors=True, timeout=60, kernel_name="python3")
     client.execute(cwd=str(shutil.copytree(files, folder)))
     tests = [each for each in notebook.cells if each.metadata.get("nbgrader", {}).get("grade")]
     return {each.metadata.nbgrader.grade_id: determine_grade(each)[0] for each in tests}

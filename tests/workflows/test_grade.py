@@ -1,6 +1,7 @@
 """`autograder grade` on a class, and regrading."""
 
 import csv
+import os
 import shutil
 import sqlite3
 
@@ -187,3 +188,13 @@ def test_nbgraders_own_export_gives_no_zero_to_work_that_could_not_be_graded(gra
     with (graded.root / "grades.csv").open() as file:
         exported = {row["student_id"]: row["score"] for row in csv.DictReader(file)}
     assert exported == {"sample-right": "8.0", "sample-half": "4.0", "sample-unreadable": ""}
+
+
+def test_an_edit_that_keeps_the_size_and_time_of_a_check_still_counts(course):
+    submit(course, "sample-1", ridge=HALF)
+    autograder("grade", "lab")
+    checks = course.root / CHECKS
+    before = checks.stat()
+    edit(checks, "(5, 9, 0.5)", "(9, 5, 0.5)")
+    os.utime(checks, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert "3 -> 6" in autograder("grade", "lab")
