@@ -20,8 +20,11 @@ def head_start(assignment: str, everyone: bool) -> None:
     name = Path(assignment).name
     checks = Path("reference", "assignments", re.sub(r"\W", "_", name))
     for_answers, for_checks = likely_libraries(checks)
+    for_lesson = _libraries(Path("source", name).glob("*.ipynb"))
     if everyone and sum((folder / name).is_dir() for folder in Path().glob("submitted/*")) > 1:
-        for_answers += _libraries(Path("source", name).glob("*.ipynb"))
+        for_answers += for_lesson
+    elif for_checks and not for_answers:  # The fork server would sit idle while those load.
+        for_answers = [library for library in for_lesson if library.startswith("matplotlib")]
     launch.start_early(for_answers, for_checks)
 
 

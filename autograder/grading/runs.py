@@ -4,6 +4,7 @@ A shortcut's result stands only if it earns full marks, or if the shortcut gives
 as a run from top to bottom. Any other exercise is marked the plain way.
 """
 
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -55,9 +56,12 @@ class Runs:
                 kernel.start()
                 if way == "lean" and not all(f.is_environmental for f in kernel.failures):
                     continue
-                found = self._mark_in(kernel, cells, outcomes)
-            outcomes |= {key: it for key, it in found.items() if way != "lean" or it.is_final}
-            cells = [cell for cell in cells if not found[cell.grade_id].is_final]
+                for cell, outcome in self._mark_in(kernel, cells, outcomes):
+                    if way == "lean" and not outcome.is_final:
+                        break  # The lesson has to run now, and the others are quicker after it.
+                    outcomes[cell.grade_id] = outcome
+            final = {key for key, outcome in outcomes.items() if outcome.is_final}
+            cells = [cell for cell in cells if cell.grade_id not in final]
             if way == "forked" and not _misses_its_folder(kernel):
                 cells = [c for c in cells if not self._starts.fork_is_exact(steps, c.function)]
             if not cells:
@@ -66,11 +70,9 @@ class Runs:
 
     def _mark_in(
         self, kernel: Kernel, cells: list[MasterCell], earlier: dict[str, Outcome]
-    ) -> dict[str, Outcome]:
-        found: dict[str, Outcome] = {}
-        is_spoilt = False
+    ) -> Iterator[tuple[MasterCell, Outcome]]:
+        wrong, is_spoilt = list[str](), False
         for cell in sorted(cells, key=lambda cell: cell.role != "test"):
-            wrong = [it.result.name for it in found.values() if not it.is_final]
             before, outcome = earlier.get(cell.grade_id), None
             if before and _alike(before, outcome := self._outcome(cell, kernel, wrong)):
                 outcome = before  # It is quicker to diagnose in the shortcut's kernel.
@@ -78,9 +80,9 @@ class Runs:
                 if is_spoilt:  # What one exercise has left behind must not cost the next.
                     kernel.close()
                 outcome = self._outcome(cell, kernel, wrong)
-            found[cell.grade_id] = outcome
+            yield cell, outcome
+            wrong += [] if outcome.is_final else [outcome.result.name]
             is_spoilt = cell.role == "check" and (not outcome.is_final or kernel.has_spawned)
-        return found
 
     def _outcome(self, cell: MasterCell, kernel: Kernel, wrong: list[str]) -> Outcome:
         calls_before = len(kernel.errors)
