@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from autograder.course.master import Master
 from autograder.course.settings import Limits
@@ -15,6 +15,10 @@ from autograder.submission.choose import Signature
 
 if TYPE_CHECKING:  # It loads nbgrader, which an examiner has no use for.
     from autograder.course.folder import Course
+
+# Work that is graded "alone" has no class to share a run of the lesson with. "early" is while that
+# run is still going on.
+Turn = Literal["alone", "early", "in class"]
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from autograder.checks.session import CheckFault, Checks, with_checks
-from autograder.grading.brief import Brief, Graded
+from autograder.grading.brief import Brief, Graded, Turn
 from autograder.grading.grader import Grader
+from autograder.grading.starts import NeedsTheLesson
 from autograder.i18n import use_language
 from autograder.results import Report
 from autograder.sandbox.launch import leave
@@ -80,9 +81,11 @@ def _unconfined(brief: Brief, sandbox: Sandbox, scratch: Path) -> str:
     return REFUSAL.format(reason=failures[0]) if failures else ""
 
 
-def _grade(grader: Grader, brief: Brief, folder: Path, alone: bool) -> Graded:
+def _grade(grader: Grader, brief: Brief, folder: Path, turn: Turn) -> Graded | None:
     try:
-        return grader.grade(folder, alone)
+        return grader.grade(folder, turn)
+    except NeedsTheLesson:
+        return None
     except (CheckFault, SandboxBroken) as fault:
         problem = str(fault)
     except Exception as error:

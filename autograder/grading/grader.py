@@ -8,7 +8,7 @@ from autograder.checks.session import Checks
 from autograder.course.master import MasterCell
 from autograder.errors import Unreadable
 from autograder.grading.account import graded_definition, left_out, with_outputs
-from autograder.grading.brief import Brief, Graded
+from autograder.grading.brief import Brief, Graded, Turn
 from autograder.grading.exercises import Exercises
 from autograder.grading.kernel import Kernel
 from autograder.grading.runs import Outcome, Runs
@@ -34,19 +34,18 @@ class Grader:
     def prepare(self) -> None:
         self._exercises.prepare()
 
-    def grade(self, folder: Path, alone: bool = False) -> Graded:
-        """Work that is graded `alone` has no class to share a run of the lesson with."""
+    def grade(self, folder: Path, turn: Turn) -> Graded:
         master = self._brief.master
         try:
             work = read_work(folder, master, self._brief.others, self._released)
             for _try in range(TRIES_AFTER_A_KILL):
-                report, was_killed = self._report(work, alone)
+                report, was_killed = self._report(work, turn)
                 if not was_killed:
                     break
             else:
                 report = _holding(report, _("Something outside the grader kept ending this run."))
             for rival in work.rivals if any(e.fault for e in report.exercises) else ():
-                theirs = self._report(rival, alone)[0].exercises
+                theirs = self._report(rival, turn)[0].exercises
                 if any(b.points > a.points for a, b in zip(report.exercises, theirs, strict=True)):
                     raise Unreadable(work.ambiguity)
         except Unreadable as reason:
@@ -56,11 +55,11 @@ class Grader:
         file = _printable(str(work.file.relative_to(folder)))
         return Graded(replace(report, file=file), tuple(work.slots))
 
-    def _report(self, work: Work, alone: bool) -> tuple[Report, bool]:
+    def _report(self, work: Work, turn: Turn) -> tuple[Report, bool]:
         """And whether a worker was killed from outside on the way."""
         master = self._brief.master
         cells = master.having("check", "test")
-        runs = Runs(self._starts, self._exercises, self._brief.limits, work.helpers, alone)
+        runs = Runs(self._starts, self._exercises, self._brief.limits, work.helpers, turn)
         steps, notes = make_plan(work.slots, master)
         outcomes, kernel = runs.mark(steps, cells), runs.kernels[-1]
         manual, failures = with_outputs(work.manual, kernel), kernel.failures

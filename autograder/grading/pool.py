@@ -13,7 +13,7 @@ from typing import Self, cast
 
 import autograder
 from autograder.errors import UserError
-from autograder.grading.brief import Brief, Graded
+from autograder.grading.brief import Brief, Graded, Turn
 from autograder.grading.head_start import likely_libraries
 from autograder.grading.libraries import lesson_modules, needed_modules
 from autograder.results import Report
@@ -75,44 +75,59 @@ class Examiners:
                 "Correct the notebook."
             ) from None
 
-    def grade(self, folders: Iterable[Path]) -> Iterator[tuple[Path, Graded]]:
-        """Each folder with its result, in the order in which they finish."""
+    def grade(
+        self, folders: Iterable[Path], samples: Iterable[Path] = ()
+    ) -> Iterator[tuple[Path, Graded]]:
+        """Each folder with its result, in the order in which they finish. `samples` start first."""
         self._await_examiners()
         waiting, deaths = deque(folders), Counter[Path]()
         # So few gain nothing from sharing a run of the lesson, unless that has begun.
-        alone = len(waiting) <= 2 and self._jobs == 1
-        busy: dict[Connection, Path] = {}
+        usual: Turn = "alone" if len(waiting) <= 2 and self._jobs == 1 else "in class"
+        # While the first examiner awaits the lesson, the others try the end of the queue early.
+        untried = len(waiting) - 1
+        waiting.extendleft(reversed(list(samples)))
+        busy: dict[Connection, tuple[Path, Turn]] = {}
+        finished: list[tuple[Path, Graded]] = []
 
         def assign(connection: Connection) -> None:
-            if waiting:
-                busy[connection] = waiting.popleft()
-                with suppress(ConnectionError):  # The read that follows finds it dead.
-                    connection.send((busy[connection].absolute(), alone))
+            nonlocal untried
+            if not waiting:
+                return
+            is_early = untried > 0 and bool(busy)
+            untried -= is_early
+            folder = waiting.pop() if is_early else waiting.popleft()
+            busy[connection] = folder, "early" if is_early else usual
+            with suppress(ConnectionError):  # The read that follows finds it dead.
+                connection.send((folder.absolute(), busy[connection][1]))
 
         for connection in self._examiners:
             assign(connection)
-        if not alone:
-            self.await_lesson()
+        has_lesson = False
         while busy:
             connection = cast(Connection, wait(list(busy))[0])
-            folder = busy.pop(connection)
+            folder, turn = busy.pop(connection)
             try:
-                graded: Graded = connection.recv()
+                graded: Graded | None = connection.recv()
             except (EOFError, ConnectionError):
-                problem = f"The grading process died: {self._head.last_words()}."
-                report = Report(self._brief.master.name, problem=problem, grader_at_fault=True)
-                job = self._examiners.index(connection)
-                graded, connection = Graded(report), self._hire(job)
-                self._examiners[job] = connection
                 deaths[folder] += 1
-                if deaths[folder] == 1:
-                    waiting.appendleft(folder)
-                    assign(connection)
-                    continue
-            if alone and graded.report.grader_at_fault:
+                graded = self._died() if deaths[folder] > 1 else None
+                job = self._examiners.index(connection)
+                connection = self._examiners[job] = self._hire(job)
+            if turn == "in class" or (turn == "alone" and graded and graded.report.grader_at_fault):
                 self.await_lesson()
+                has_lesson, untried = True, 0
+            if graded:
+                finished.append((folder, graded))
+            else:
+                waiting.appendleft(folder)
             assign(connection)
-            yield folder, graded
+            if has_lesson or usual == "alone":
+                yield from finished
+                finished.clear()
+
+    def _died(self) -> Graded:
+        problem = f"The grading process died: {self._head.last_words()}."
+        return Graded(Report(self._brief.master.name, problem=problem, grader_at_fault=True))
 
     def _instruct_server(self) -> None:
         brief, scratch = self._brief, self._scratch

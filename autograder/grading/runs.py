@@ -11,6 +11,7 @@ from pathlib import Path
 
 from autograder.course.master import MasterCell
 from autograder.course.settings import Limits
+from autograder.grading.brief import Turn
 from autograder.grading.doubts import Doubt, find_doubt
 from autograder.grading.exercises import Exercises
 from autograder.grading.kernel import Kernel
@@ -42,15 +43,15 @@ class Runs:
         exercises: Exercises,
         limits: Limits,
         helpers: dict[Path, Path],
-        alone: bool,
+        turn: Turn,
     ) -> None:
         self._starts, self._exercises, self._limits = starts, exercises, limits
-        self._helpers, self._alone = helpers, alone
+        self._helpers, self._turn = helpers, turn
         self.kernels: list[Kernel] = []
 
     def mark(self, steps: list[Step], cells: list[MasterCell]) -> dict[str, Outcome]:
         outcomes: dict[str, Outcome] = {}
-        for way, kernel in self._starts.kernels(steps, self._helpers, self._alone):
+        for way, kernel in self._starts.kernels(steps, self._helpers, self._turn):
             self.kernels.append(kernel)
             with closing(kernel):
                 kernel.start()

@@ -3,14 +3,15 @@
 import json
 import re
 import tempfile
-from collections.abc import Iterator, Mapping
-from itertools import combinations
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, combinations
 from pathlib import Path
 from typing import Any
 
 from autograder.course.folder import Course
 from autograder.course.master import Master
 from autograder.errors import UserError
+from autograder.grading.brief import Graded
 from autograder.grading.pool import Examiners
 from autograder.records.questions import questions_of
 from autograder.results import Report
@@ -73,16 +74,19 @@ def model_answers(source: Mapping[str, Any]) -> dict[str, str]:
 
 
 def grade_samples(
-    examiners: Examiners, master: Master, answers: Mapping[str, str]
-) -> tuple[Report, Report]:
-    """The reports on the model answers and on the untouched release."""
+    examiners: Examiners, master: Master, answers: Mapping[str, str], others: Iterable[Path] = ()
+) -> tuple[Report, Report, Iterator[tuple[Path, Graded]]]:
+    """The reports on the model answers and on the untouched release, then the `others` to come."""
     with tempfile.TemporaryDirectory() as scratch:
-        model, untouched = (
+        samples = [
             write_submission(Path(scratch, name), master, sample_notebook(master, texts))
             for name, texts in (("model", answers), ("untouched", {}))
-        )
-        graded = dict(examiners.grade([model, untouched]))
-    return graded[model].report, graded[untouched].report
+        ]
+        results, graded = examiners.grade(others, samples), dict[Path, Graded]()
+        while not graded.keys() >= set(samples):
+            graded.update([next(results)])
+    model, untouched = (graded.pop(sample).report for sample in samples)
+    return model, untouched, chain(graded.items(), results)
 
 
 def shortfalls(model: Report, untouched: Report) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Brings a class's marks up to date."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from importlib import invalidate_caches
@@ -135,8 +135,8 @@ class _Batch:
             brief = replace(brief, hidden_secret=self._note.secret)
             with Examiners(brief, min(jobs, len(teams))) as examiners:
                 stamps = self._stamps  # Taken before the work is read, which may change meanwhile.
-                self._prove(master, examiners)
-                for folder, graded in track(examiners.grade(teams), len(teams), "Grading"):
+                results = self._once_proven(master, examiners, list(teams))
+                for folder, graded in track(results, len(teams), "Grading"):
                     for student in teams[folder]:
                         before = recorded.get(student, {})
                         own = replace(graded, report=replace(graded.report, stamp=stamps[student]))
@@ -176,7 +176,9 @@ class _Batch:
             teams.setdefault(key, []).append(student)
         return {self._course.submitted(team[0], self._assignment): team for team in teams.values()}
 
-    def _prove(self, master: Master, examiners: Examiners) -> None:
+    def _once_proven(
+        self, master: Master, examiners: Examiners, folders: list[Path]
+    ) -> Iterator[tuple[Path, Graded]]:
         """Tries checks that no build has verified on the model answers, then pins the secret."""
         course, note, checks = self._course, self._note, self._basis.checks
         if master.functions and note.proven.get(master.name) != checks:
@@ -187,15 +189,18 @@ class _Batch:
             for cell in takewhile(lambda c: c.role not in ("check", "test"), master.cells[::-1]):
                 if cell.role == "manual":
                     answers.pop(cell.grade_id, None)
-            samples = fitness.grade_samples(examiners, master, answers)
-            if faults := "".join(f"\n- {fault}" for fault in fitness.shortfalls(*samples)):
+            model, blank, results = fitness.grade_samples(examiners, master, answers, folders)
+            if faults := "".join(f"\n- {fault}" for fault in fitness.shortfalls(model, blank)):
                 raise UserError(
                     f"Nobody was graded on {master.name}.ipynb, because it fails verification. "
                     f"Correct this in source/ or reference/, or undo the last edit:{faults}"
                 )
             note.proven[master.name] = checks
+        else:
+            results = examiners.grade(folders)
         note.write(self._book, self._assignment)
         self._book.db.commit()
+        return results
 
     def _store(
         self,

@@ -45,7 +45,7 @@ def try_out(
         faults = None
         try:
             with Examiners(brief, jobs=1) as examiners:
-                model, untouched = grade_samples(examiners, master, answers)
+                model, untouched, _nobody = grade_samples(examiners, master, answers)
             faults = list(shortfalls(model, untouched))
         finally:
             sound.set_result(faults is not None and not (faults and master.functions))

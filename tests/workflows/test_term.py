@@ -38,8 +38,8 @@ class RememberingExaminers(ExitStack):
         super().__init__()
         self._brief, self._real = brief, None
 
-    def grade(self, folders):
-        for folder in folders:
+    def grade(self, folders, samples=()):
+        for folder in (*samples, *folders):
             if self._key(folder) not in _GRADED:
                 self._real = self._real or self.enter_context(Examiners(self._brief, 1))
                 for each, graded in self._real.grade([folder, *self.term.samples]):
