@@ -1,6 +1,7 @@
 """The cells that carry points, each with the answers that it grades."""
 
 from dataclasses import dataclass
+from itertools import chain, dropwhile
 
 from autograder.course.folder import Course
 from autograder.course.master import Master, MasterCell
@@ -29,9 +30,10 @@ def counted_masters(course: Course, assignment: str) -> list[Master]:
 
 def questions_of(master: Master) -> list[Question]:
     graded = master.having("check", "test", "manual", "task")
+    graders = [(answer, _grader_of(answer, master, graded)) for answer in master.having("answer")]
 
     def question(cell: MasterCell) -> Question:
-        answers = [a for a in master.having("answer") if _grader_of(a, master, graded) is cell]
+        answers = [answer for answer, grader in graders if grader is cell]
         answers += [cell] if cell.role in ("manual", "task") else []
         title = cell.function if cell.role == "check" else cell.grade_id
         commented_on = tuple(answer.grade_id for answer in answers)
@@ -43,5 +45,5 @@ def questions_of(master: Master) -> list[Question]:
 def _grader_of(answer: MasterCell, master: Master, graded: list[MasterCell]) -> MasterCell | None:
     """The answer's check cell, or else the next cell with points, or else the last one."""
     named = [cell for cell in master.having("check") if cell.function == answer.grade_id]
-    later = [cell for cell in master.cells[master.cells.index(answer) :] if cell in graded]
-    return next(iter(named + later + graded[-1:]), None)
+    later = (cell for cell in dropwhile(lambda c: c is not answer, master.cells) if cell in graded)
+    return next(chain(named, later, graded[-1:]), None)

@@ -37,22 +37,16 @@ def both_differ(one, other):
     return all(abs(a - b) > 1 for a, b in zip(one, other, strict=True))
 
 
-def seeded(**named):
-    return lambda rng: example(**named, seed=int(rng.integers(100, 10**6)))
-
-
 lesson = example((500,), seed=42)
-# With few rows and much noise the solution is zero, and FISTA stops at once.
-default_sizes = hidden.draw(
-    "default-sizes",
-    seeded(n=8, k=10, noise_level=2.0),
-    lambda call: all(fista == 1 for fista, _ in counts_of(call)),
-)
-capped = hidden.draw(
-    "capped",
-    seeded(p_list=(90,), n=12, k=8, noise_level=5e-4),
-    lambda call: counts_of(call) == [(FISTA_CAP, ADMM_CAP)],
-)
+# This seed draws so weak a signal that the solution is zero, and both solvers soon stop.
+default_sizes = example(n=8, k=1, noise_level=0.02, seed=3601)
+
+
+@hidden
+def capped(rng):
+    call = example(p_list=(90,), n=12, k=8, noise_level=5e-4, seed=int(rng.integers(100, 10**6)))
+    require(counts_of(call) == [(FISTA_CAP, ADMM_CAP)])
+    return call
 
 
 @hidden
@@ -76,7 +70,7 @@ def one_argument(rng, name):
 @hidden
 def all_arguments(rng):
     """No default is left, and the sizes are a list in no order, with a repeat."""
-    ranges = (31, 38), (50, 60), (42, 50), (7, 12), (100, 10**6), (6, 10)
+    ranges = (31, 38), (50, 60), (90, 110), (7, 12), (100, 10**6), (6, 10)
     small, large, n, k, seed, noise = (int(rng.integers(*bounds)) for bounds in ranges)
     call = example([large, small, large], n, k, noise / 100, seed)
     first, _, repeat = found = counts_of(call)
@@ -92,7 +86,7 @@ def column(answer, expect, call, key):
 def test_default_sizes(answer, expect):
     """Without p_list, it runs both solvers at p = 500 and p = 2000."""
     for key in ("p", *COUNTS):
-        column(answer, expect, default_sizes(), key)
+        column(answer, expect, default_sizes, key)
 
 
 test_counts_on_the_lesson_problem = check(column, lesson, each=EACH_COUNT)
