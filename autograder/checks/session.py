@@ -6,13 +6,14 @@ import sys
 import traceback
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
 import pytest
 
-from autograder.checks import markers
+from autograder.checks import direct, markers
 from autograder.checks.answer import Answer, Call
 from autograder.checks.expect import Expect
 from autograder.checks.observations import Observations
@@ -41,6 +42,7 @@ class Checks:
     def __init__(self, use: Callable[["Checks"], None]) -> None:
         self._use = use
         self._items: dict[str | None, list[Any]] = {}
+        self._direct: set[Any] = set()
         self._error: BaseException | None = None
         self.problems: list[str] = []
         # For staff, by check: all that is known of each failure in the last run.
@@ -115,12 +117,16 @@ class Checks:
         answer.calls, answer.observed = [], Observations()
         answer.watch, self.details = any(map(markers.watches, items)), {}
         ended = []
-        for item, following in zip(items, [*items[1:], None], strict=False):
+        following = dict(pairwise(item for item in items if item not in self._direct))
+        for item in items:
             public, disturbed = markers.is_public(item), answer.observed.disturbed
             expect = item.config.stash[EXPECT] = Expect(public and speak)
             item.config.stash[STUDENT_ANSWER], self._error = answer, None
             answer.begin(item.name, public)
-            item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+            if item in self._direct:
+                self._error = direct.call(item, answer, expect)
+            else:
+                item.ihook.pytest_runtest_protocol(item=item, nextitem=following.get(item))
             # A watching rule rests on all the calls so far, and any other check on its own.
             before = 0 if markers.watches(item) else math.inf if answer.watch else disturbed
             ended.append((item, self._error, expect, answer.observed.disturbed > before))
@@ -154,6 +160,7 @@ class Checks:
         self.problems += session.config.stash[PROBLEMS]
         for item in sorted(session.items, key=lambda item: markers.keeps(item) is not None):
             self._items.setdefault(markers.exercise_of(item), []).append(item)
+        self._direct = set(filter(direct.needs_no_set_up, session.items))
         self._use(self)
         return True
 

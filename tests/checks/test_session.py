@@ -48,3 +48,39 @@ def test_plain_pytest_names_each_faulty_marker(course):
     assert "test_0.py is given `rigde`" in output
     assert "In test_1.py, pytest.mark.exercise takes a name, and the lists" in output
     assert "test_2.py lists <built-in function print>, which lacks @pytest.mark.rule" in output
+
+
+HEAD = "import pytest\npytestmark = pytest.mark.exercise('ridge')\nSEEN = []\n"
+# Each check fails unless pytest has prepared it.
+PREPARED = {
+    "override": "@pytest.fixture\ndef answer(answer): return 1\ndef test(answer): answer + 1",
+    "autouse": "@pytest.fixture(autouse=True)\ndef note(): SEEN.append(1)\ndef test(): SEEN.pop()",
+    "xunit": "def setup_function(): SEEN.append(1)\ndef test(answer): SEEN.pop()",
+    "indirect": "@pytest.fixture\ndef twice(request): return 2 * request.param\n"
+    "@pytest.mark.parametrize('twice', [3], indirect=True)\ndef test(twice): assert twice == 6",
+    "method": "class Test:\n    def setup_method(self): self.n = 1\n    def test(self): self.n",
+    "request": "def test(answer, request): assert request.node.name == 'test'",
+}
+
+
+def test_a_check_gets_all_that_pytest_would_prepare(course):
+    for name, code in PREPARED.items():
+        (course.checks("lab") / f"test_{name}.py").write_text(HEAD + code)
+    submit(course, "sample-1", ridge=RIGHT)
+
+    autograder("grade", "lab")
+
+    (ridge,) = report_of(course, "sample-1").exercises
+    assert ridge.points == 6
+    assert sum(check.name in ("test", "test[3]") for check in ridge.checks) == len(PREPARED)
+
+
+def test_a_conftests_hook_runs_before_each_check(course):
+    hook = "def pytest_runtest_setup(item):\n    item.module.SEEN = [1]"
+    (course.checks("lab") / "conftest.py").write_text(hook)
+    (course.checks("lab") / "test_hook.py").write_text(HEAD + "def test(answer): SEEN.pop()")
+    submit(course, "sample-1", ridge=RIGHT)
+
+    autograder("grade", "lab")
+
+    assert report_of(course, "sample-1").points == 6

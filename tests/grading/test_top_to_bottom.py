@@ -114,6 +114,22 @@ def test_a_name_that_another_cell_rebinds_costs_nothing(course):
     assert marks == [points for *_, points in REBOUND]
 
 
+def test_work_that_is_tried_while_the_lesson_runs_gets_the_same_marks(course):
+    path = course.source("lab") / "lab.ipynb"
+    source = nbformat.read(path, 4)
+    lesson = "import time\nfactor = [1]\ntime.sleep(2)\nfactor[0] = 2\nnp.one = 1"
+    source.cells.insert(3, code_cell(lesson, "slow"))
+    nbformat.write(source, path)
+    # Without the whole lesson, the first would pass and the second would fail.
+    spoilt, helped = (RIGHT.replace("mu *", f"{n} * mu *") for n in ("factor[0]", "np.one"))
+    answers = [(RIGHT, 6), (spoilt, 0), (helped, 6), (HALF, 3), (RIGHT, 6)]
+    for number, (answer, _) in enumerate(answers):
+        submit(course, f"sample-{number}", ridge=answer)
+    autograder("grade", "lab", "--jobs", 2)
+    marks = [report_of(course, f"sample-{n}").exercises[0].points for n in range(len(answers))]
+    assert marks == [points for _, points in answers]
+
+
 def test_no_state_passes_from_one_submission_to_the_next(course):
     dirty = """
 import builtins, os, sys
