@@ -1,12 +1,12 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 READY := .venv/ready
 
 .PHONY: demo test lint lab bench
 
-$(READY): pyproject.toml tested-versions.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: run make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+$(READY): .python-version pyproject.toml tested-versions.txt
+	@command -v $(PYTHON) > /dev/null || { echo "Install $(PYTHON), or give its path: make PYTHON=..."; exit 1; }
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet --constraint tested-versions.txt --editable '.[dev]'
 	touch $@
 

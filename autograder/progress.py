@@ -3,13 +3,11 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
-T = TypeVar("T")
 SECONDS_BETWEEN_LINES = 5
 
 
-def track(items: Iterable[T], total: int, label: str) -> Iterator[T]:
+def track[T](items: Iterable[T], total: int, label: str) -> Iterator[T]:
     if sys.stderr.isatty() and total > 1:
         from rich.console import Console
         from rich.progress import MofNCompleteColumn, Progress

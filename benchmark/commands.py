@@ -2,13 +2,13 @@
 
 import os
 import resource
-import select
 import signal
 import subprocess
 import sysconfig
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,7 +64,7 @@ def run(
     memory_cap: int = resource.RLIM_INFINITY,
 ) -> Run:
     """`watch` samples the command's descendants, and kills those that outlive it."""
-    with tempfile.TemporaryFile() as log:
+    with tempfile.TemporaryFile() as log, ThreadPoolExecutor(1) as threads:
         started = time.perf_counter()
         process = subprocess.Popen(
             command,
@@ -77,20 +77,19 @@ def run(
         )
         family = _Family(process.pid)
         # Unlike wait(), this wakes at the exit and leaves the process's accounts readable.
-        ended = os.pidfd_open(process.pid)
+        ended = threads.submit(os.waitid, os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
         try:
             resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
             if memory_cap != resource.RLIM_INFINITY:
                 resource.prlimit(process.pid, resource.RLIMIT_AS, (memory_cap, memory_cap))
             while time.perf_counter() - started < timeout:
-                if select.select([ended], [], [], SAMPLE_SECONDS)[0]:
+                if wait([ended], SAMPLE_SECONDS).done:
                     break
                 if watch:
                     family.sample()
             seconds = time.perf_counter() - started
             cpu = family.main.cpu_times()
         finally:
-            os.close(ended)
             family.kill()
             process.wait()
         log.seek(0)

@@ -30,7 +30,7 @@ class Cost:
     each: float
 
     @classmethod
-    def through(cls, seconds: dict[int, float]) -> "Cost":
+    def through(cls, seconds: dict[int, float]) -> Cost:
         (few, short), (many, long) = seconds.items()
         each = (long - short) / (many - few)
         return cls(short - few * each, each)

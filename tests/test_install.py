@@ -6,7 +6,6 @@ import shutil
 import site
 import subprocess
 import sys
-import sysconfig
 import tempfile
 import zipfile
 from contextlib import suppress
@@ -135,9 +134,9 @@ def call(*command, cwd, user=None):
 
 
 def shared_python():
-    """One that the ordinary user can run: this one, or the system's of the same version."""
+    """One that the ordinary user can run: this one, by its link or by its real path."""
     probe = f"import sys; sys.path += {site.getsitepackages()!r}; import venv, msgspec"
-    for python in (sys.executable, f"/usr/bin/python{sysconfig.get_python_version()}"):
+    for python in (sys.executable, Path(sys.executable).resolve()):
         with suppress(OSError, KeyError, AssertionError):
             call(python, "-c", probe, cwd="/", user=ORDINARY)
             return python

@@ -5,7 +5,6 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autograder.course import syntax
 from autograder.course.copies import definition
 from autograder.errors import UserError
 
@@ -126,7 +125,7 @@ def _is_return(change: str) -> bool:
 
 def _parsed(code: str, where: str) -> ast.Module:
     try:
-        return syntax.parse(code)
+        return ast.parse(code)
     except SyntaxError as error:
         raise UserError(f"{where} is not valid Python: {error}.") from None
 

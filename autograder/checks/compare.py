@@ -27,7 +27,7 @@ class Compare:
         self.expect.close(self.what, result, wanted, self.tolerance, self.hint)
         return result
 
-    def within(self, tolerance: float, what: str = "", hint: str = "") -> "Compare":
+    def within(self, tolerance: float, what: str = "", hint: str = "") -> Compare:
         return replace(self, tolerance=tolerance, what=what, hint=hint)
 
 

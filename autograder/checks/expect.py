@@ -119,7 +119,7 @@ class Expect:
             value = items_of(value).tolist()
         try:
             same = bool(value == wanted)
-        except (ValueError, TypeError):  # An array was compared.
+        except ValueError, TypeError:  # An array was compared.
             found = numeric(value)
             same = found is not None and np.array_equal(found, np.asarray(wanted, dtype=object))
         if not same:

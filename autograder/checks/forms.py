@@ -21,7 +21,7 @@ def numeric(value: Any, allow_complex: bool = False) -> NDArray[Any] | None:
         return None
     try:
         array = np.asarray(value)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return array if array.dtype.kind in ("biufc" if allow_complex else "biuf") else None
 

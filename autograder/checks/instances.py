@@ -7,13 +7,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from importlib import resources
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-T = TypeVar("T")
-Draw = Callable[[np.random.Generator], T]
+type Draw[T] = Callable[[np.random.Generator], T]
 _ATTEMPTS = 20_000
 
 
@@ -38,7 +37,7 @@ def require(condition: object) -> None:
         raise Unsuitable
 
 
-def draw_until(
+def draw_until[T](
     rng: np.random.Generator, draw: Draw[T], suits: Callable[[T], object] = lambda _: True
 ) -> T:
     """The first instance that `suits`, so that a check can do its job whatever the secret."""
@@ -49,11 +48,13 @@ def draw_until(
     raise RuntimeError(f"None of {_ATTEMPTS} draws meets the conditions. Loosen them.")
 
 
-def hidden_instance(label: str, draw: Draw[T], suits: Callable[[T], object] = lambda _: True) -> T:
+def hidden_instance[T](
+    label: str, draw: Draw[T], suits: Callable[[T], object] = lambda _: True
+) -> T:
     return draw_until(hidden_rng(label), draw, suits)
 
 
-class Instance(Generic[T]):
+class Instance[T]:
     """Call it with the draw's parameters after `rng`. Each instance is drawn when first needed."""
 
     def __init__(self, label: str, draw: Callable[..., T], *conditions: Callable[[T], object]):
@@ -92,16 +93,16 @@ class Instances:
     def __init__(self, prefix: str = "") -> None:
         self._prefix = f"{prefix}/" if prefix else ""
 
-    def __call__(self, draw: Callable[..., T]) -> Instance[T]:
+    def __call__[T](self, draw: Callable[..., T]) -> Instance[T]:
         """A decorator. The label is the draw's name, then the values of its parameters."""
         fields = (f"{{{name}}}" for name in list(inspect.signature(draw).parameters)[1:])
         return self.draw("/".join([draw.__name__.replace("_", "-"), *fields]), draw)
 
-    def labelled(self, label: str) -> Callable[[Callable[..., T]], Instance[T]]:
+    def labelled[T](self, label: str) -> Callable[[Callable[..., T]], Instance[T]]:
         """A decorator with a label of its own, in which `{name}` is a parameter's value."""
         return partial(self.draw, label)
 
-    def draw(
+    def draw[T](
         self, label: str, draw: Callable[..., T], *conditions: Callable[[T], object]
     ) -> Instance[T]:
         """The first draw that meets the conditions, for a draw that needs no `def` of its own."""

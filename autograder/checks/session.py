@@ -39,7 +39,7 @@ class _Run(NamedTuple):
 class Checks:
     """A pytest plugin that hands itself to `use` in place of pytest's own loop."""
 
-    def __init__(self, use: Callable[["Checks"], None]) -> None:
+    def __init__(self, use: Callable[[Checks], None]) -> None:
         self._use = use
         self._items: dict[str | None, list[Any]] = {}
         self._direct: set[Any] = set()

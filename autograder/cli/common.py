@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
-def open_assignment(assignment: str, with_submissions: bool = False) -> tuple["Course", str]:
+def open_assignment(assignment: str, with_submissions: bool = False) -> tuple[Course, str]:
     from autograder.course.folder import Course
     from autograder.errors import UserError
 

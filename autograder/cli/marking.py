@@ -37,7 +37,7 @@ def mark(
         _write(course, assignment, split or 1, everything)
 
 
-def _write(course: "Course", assignment: str, markers: int, everything: bool) -> None:
+def _write(course: Course, assignment: str, markers: int, everything: bool) -> None:
     from autograder.pages.terminal import print_unfinished
     from autograder.workflows.mark import write_marking_pages
 
@@ -54,7 +54,7 @@ def _write(course: "Course", assignment: str, markers: int, everything: bool) ->
     print_unfinished(ungraded, "On no page")
 
 
-def _merge(course: "Course", assignment: str, files: tuple[Path, ...]) -> None:
+def _merge(course: Course, assignment: str, files: tuple[Path, ...]) -> None:
     from autograder.pages.wording import count
     from autograder.workflows.merge import merge_marks
 

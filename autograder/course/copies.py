@@ -6,7 +6,6 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autograder.course import syntax
 from autograder.course.store import write_atomically
 from autograder.errors import UserError
 
@@ -18,7 +17,7 @@ _MARK = "# A copy of {original}, kept current by `autograder build`: {digest}\n"
 _MARKED = re.compile(_MARK.format(original="(.+)", digest=r"(\w+)"))
 
 
-def refresh_notebook(notebook: "NotebookNode", root: Path) -> list[str]:
+def refresh_notebook(notebook: NotebookNode, root: Path) -> list[str]:
     """Bring the copied cells up to date, and return a note for each hand edit that is kept."""
     notes = []
     for cell in notebook.cells:
@@ -67,7 +66,7 @@ def definition(path: Path, name: str, user: str) -> str:
     """The text that defines `name` in a module. `user` says who wants it, for an error."""
     text = _read(path, user)
     try:
-        tree = syntax.parse(text, str(path))
+        tree = ast.parse(text, str(path))
     except SyntaxError as error:
         raise UserError(f"{user}, but: {error}") from None
     lines = text.split("\n")

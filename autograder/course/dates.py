@@ -66,7 +66,7 @@ def parse_when(text: str, timezone: str) -> datetime:
         return to_utc(read_time(written.upper(), ZoneInfo(match["zone"] or timezone), None))
     except _ClockChange as error:
         raise UserError(error.advice) from None
-    except (ZoneInfoNotFoundError, OSError):
+    except ZoneInfoNotFoundError, OSError:
         raise UserError(
             f'{match["zone"]} is not a time zone. Use a name such as "Europe/Paris".'
         ) from None
@@ -107,7 +107,7 @@ def read_time(
             for default in (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1))
         )
         complete = time == again and 2000 <= time.year < 2200
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         raise ValueError("is not a date and time that can be read") from None
     if not complete:
         raise ValueError("does not give a full date and the time of day")

@@ -33,7 +33,7 @@ class Course:
         use_language(self.settings.language)
 
     @classmethod
-    def find(cls, start: Path | None = None) -> "Course":
+    def find(cls, start: Path | None = None) -> Course:
         """The course that holds `start`, by default the working directory."""
         start = (start or Path.cwd()).resolve()
         root = next((d for d in (start, *start.parents) if (d / CONFIG_FILE).is_file()), None)

@@ -51,7 +51,7 @@ def read_settings(values: Mapping[str, object]) -> Settings:
             f"A c.Autograder setting in nbgrader_config.py is wrong: {error}. "
             f"The settings are {', '.join(Settings.__struct_fields__)}."
         ) from None
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except ZoneInfoNotFoundError, ValueError, OSError:
         raise UserError(
             f"c.Autograder.timezone = {values['timezone']!r} in nbgrader_config.py is not a time "
             'zone. Use a name such as "Europe/Paris".'

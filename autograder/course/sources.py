@@ -24,7 +24,7 @@ _STEP_SETTINGS = """
 """
 
 
-def read_source(path: Path) -> "NotebookNode":
+def read_source(path: Path) -> NotebookNode:
     import nbformat
     from nbgrader.nbgraderformat import MetadataValidator, SchemaTooNewError, SchemaTooOldError
 
@@ -51,8 +51,8 @@ def read_source(path: Path) -> "NotebookNode":
 
 
 def release_versions(
-    course: Course, assignment: str, name: str, source: "NotebookNode", clearing: type | None = None
-) -> "tuple[NotebookNode, NotebookNode]":
+    course: Course, assignment: str, name: str, source: NotebookNode, clearing: type | None = None
+) -> tuple[NotebookNode, NotebookNode]:
     """The notebook without its solutions: for graders, and then as students get it.
 
     `clearing` is a step to run in place of ClearSolutions.
@@ -71,7 +71,7 @@ def release_versions(
 
 
 def load_master(
-    course: Course, assignment: str, name: str, source: "NotebookNode | None" = None
+    course: Course, assignment: str, name: str, source: NotebookNode | None = None
 ) -> Master:
     """Without `source`, from the stored notebook, by way of a cache that may be deleted."""
     if source:
@@ -112,7 +112,7 @@ def _cache_key(course: Course, assignment: str, path: Path) -> str:
     return digest(repr((settings, stubs)), *filter(Path.is_file, files))
 
 
-def _master(course: Course, assignment: str, name: str, source: "NotebookNode") -> Master:
+def _master(course: Course, assignment: str, name: str, source: NotebookNode) -> Master:
     full, released = release_versions(course, assignment, name, source)
     checked = set()
     if course.checks(assignment).is_dir():
@@ -146,7 +146,7 @@ def _master(course: Course, assignment: str, name: str, source: "NotebookNode") 
     return Master(assignment, name, tuple(cells), {"kernelspec": _kernelspec(released)})
 
 
-def _role(cell: "NotebookNode", checked: set[str]) -> Role:
+def _role(cell: NotebookNode, checked: set[str]) -> Role:
     if _labels(cell).get("task"):
         return "task"
     if _labels(cell).get("solution"):
@@ -158,15 +158,15 @@ def _role(cell: "NotebookNode", checked: set[str]) -> Role:
     return "demo" if "try-it" in cell.metadata.get("tags", []) else "given"
 
 
-def _labels(cell: "NotebookNode") -> dict[str, Any]:
+def _labels(cell: NotebookNode) -> dict[str, Any]:
     return cell.metadata.get("nbgrader", {})
 
 
-def _grade_id(cell: "NotebookNode") -> str:
+def _grade_id(cell: NotebookNode) -> str:
     return str(_labels(cell).get("grade_id", ""))
 
 
-def _kernelspec(notebook: "NotebookNode") -> dict[str, str]:
+def _kernelspec(notebook: NotebookNode) -> dict[str, str]:
     default = {"name": "python3", "display_name": "Python 3", "language": "python"}
     return dict(notebook.metadata.get("kernelspec", default))
 

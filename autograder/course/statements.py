@@ -10,8 +10,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from autograder.course import syntax
-
 # These only wrap the cell's code.
 _WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
 _BINDING_MAGIC = re.compile(r"get_ipython\(\)\.run_\w+_magic\('(reset|pylab|run|load_ext)'")
@@ -140,10 +138,10 @@ def parse_cell(source: str) -> tuple[Statement, ...]:
     with warnings.catch_warnings(action="ignore"):
         try:
             try:
-                tree = syntax.parse(source)
+                tree = ast.parse(source)
             except SyntaxError:
                 source = _as_python(source)
-                tree = syntax.parse(source)
+                tree = ast.parse(source)
         except (ValueError, RuntimeError, MemoryError) as error:
             raise SyntaxError(str(error)[:100] or "too complex") from None
     lines = source.encode().split(b"\n")

@@ -1,13 +1,10 @@
 """The course's stored files: atomic writes, and JSON that carries a `format` number."""
 
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
 from autograder.errors import UserError
-
-T = TypeVar("T")
 
 
 class Damaged(UserError):
@@ -18,7 +15,7 @@ class _Version(msgspec.Struct):
     format: int = 0
 
 
-def read_versioned(path: Path, kind: type[T], newest: int, remedy: str) -> T | None:
+def read_versioned[T](path: Path, kind: type[T], newest: int, remedy: str) -> T | None:
     """None if there is no such file. `remedy` says what to do about a damaged one."""
     try:
         content = path.read_bytes()

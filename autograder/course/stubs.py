@@ -7,7 +7,6 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions
 
-from autograder.course import syntax
 from autograder.i18n import _
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -46,7 +45,7 @@ class ClearSolutionsRunnably(ClearSolutions):
 
 def _statement(code: str, name: str, begin: int, end: int) -> str:
     try:
-        tree = syntax.parse(re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", code))
+        tree = ast.parse(re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", code))
     except SyntaxError:
         return "return None"
     scopes = [node for node in ast.walk(tree) if isinstance(node, _DEFINITIONS)]

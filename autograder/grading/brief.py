@@ -53,7 +53,7 @@ class Graded:
     slots: tuple[Slot, ...] = ()
 
 
-def make_brief(course: "Course", master: Master, confined: bool) -> Brief:
+def make_brief(course: Course, master: Master, confined: bool) -> Brief:
     exchange = course.config.Exchange.get("root", course.root)
     editable = course.config.Autograde.get("exclude_overwriting", {})
     return Brief(
@@ -71,7 +71,7 @@ def make_brief(course: "Course", master: Master, confined: bool) -> Brief:
     )
 
 
-def _other_notebooks(course: "Course", master: Master) -> list[Signature]:
+def _other_notebooks(course: Course, master: Master) -> list[Signature]:
     """As students got them. Of a sibling that is not released yet, the source will do."""
     siblings = course.source(master.assignment).glob("*.ipynb")
     paths = {(master.assignment, path.stem): path for path in siblings}

@@ -3,7 +3,6 @@
 import ast
 import builtins
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -11,7 +10,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from autograder.course.master import MasterCell
-from autograder.course.statements import Statement, defines, needed
+from autograder.course.statements import Statement, needed
 from autograder.grading.failures import line_of
 from autograder.grading.kernel import Failure, Kernel
 from autograder.i18n import _
@@ -23,10 +22,15 @@ from autograder.submission.plan import Step
 _REFUSALS = ("ImportError", "PermissionError", "URLError", "gaierror", "ConnectionError")
 # Errors of other types that only this machine raises. A misspelt name gets none of them.
 _ONLY_HERE = re.compile(
-    r"was removed in|deprecated alias|no attribute '(trapz|in1d)'"  # Names of an earlier NumPy.
+    # An earlier NumPy, such as Colab's, has these names, and takes one entry for a number.
+    r"was removed in|deprecated alias|no attribute '(trapz|in1d|row_stack|tostring)'"
+    r"|only 0-dimensional arrays can be converted|^setting an array element with a sequence\.$"
+    # Python 3.15 has these names.
+    r"|name '(frozendict|sentinel)' is not defined|'math' has no attribute '(fmax|fmin|signbit)'"
     r"|no running event loop|attached to a different loop|'Shell' object has no attribute 'kernel'"
     r"|not allowed to raise maximum limit|getpwuid\(\)"
 )
+_UNPACKING = re.compile(r"unpacking cannot be used in (dict )?comprehension")
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 _BUILT_IN = {*dir(builtins), "get_ipython", "display"}
 _MAX_HELPER_BYTES = 2**20
@@ -89,7 +93,7 @@ def find_doubt(
         ):
             return Doubt(reason, statement=statement)
     newer = "\n".join(step.source for step in kernel.steps if _needs_a_newer_python(step))
-    return Doubt(reason) if any(defines(newer, n) for n in {cell.function, *undefined}) else None
+    return Doubt(reason) if {cell.function, *undefined} & {*re.findall(r"\w+", newer)} else None
 
 
 def _imports_of(names: set[str], kernel: Kernel) -> Iterator[tuple[str, Statement]]:
@@ -102,11 +106,11 @@ def _imports_of(names: set[str], kernel: Kernel) -> Iterator[tuple[str, Statemen
 
 
 def _needs_a_newer_python(step: Step) -> bool:
-    """From 3.12, as on Colab, an f-string's fields may hold its own quotes."""
-    if step.syntax_error is None or sys.version_info >= (3, 12):
+    """Python 3.15 has lazy imports, and unpacking in comprehensions."""
+    if (error := step.syntax_error) is None:
         return False
-    line = line_of(step.source, step.syntax_error.lineno or 0)
-    return bool(re.search(r"""\bf(["'])(?:(?!\1).)*\{[^{}]*\1[^{}]*\1[^{}]*\}""", line))
+    line = line_of(step.source, error.lineno or 0)
+    return line.startswith(("lazy import ", "lazy from ")) or bool(_UNPACKING.search(error.msg))
 
 
 def _answer_cells(cell: MasterCell, kernel: Kernel) -> list[Step]:

@@ -108,7 +108,7 @@ class Examiners:
             folder, turn = busy.pop(connection)
             try:
                 graded: Graded | None = connection.recv()
-            except (EOFError, ConnectionError):
+            except EOFError, ConnectionError:
                 deaths[folder] += 1
                 graded = self._died() if deaths[folder] > 1 else None
                 job = self._examiners.index(connection)
@@ -153,7 +153,7 @@ class Examiners:
             return
         try:
             refusal = self._orders.recv()
-        except (EOFError, ConnectionError):
+        except EOFError, ConnectionError:
             reason = self._head.last_words()
             refusal = f"The hidden checks cannot run, because their process died: {reason}."
         if refusal:

@@ -22,7 +22,7 @@ class _Traits:
     names: frozenset[str]
 
     @classmethod
-    def of(cls, files: Files) -> "_Traits":
+    def of(cls, files: Files) -> _Traits:
         lines, names = set[str](), set()
         for parts, content in files.items():
             # The grader says what is wrong with a file. Here it is only no evidence.
@@ -33,7 +33,7 @@ class _Traits:
                     names.add(parts[-1])
         return cls(frozenset(lines), frozenset(names))
 
-    def likeness(self, other: "_Traits") -> tuple[int, int]:
+    def likeness(self, other: _Traits) -> tuple[int, int]:
         """Names only settle a tie, as between two assignments started from the scaffold."""
         return len(self.lines & other.lines), len(self.names & other.names)
 

@@ -72,7 +72,7 @@ class Roster:
         bare = GROUP_WORD.sub(lambda found: found[0][len(found[1]) :], fold(label), count=1)
         return self.groups.get(fold(label)) or self.groups.get(bare, [])
 
-    def as_class_list(self) -> "Roster":
+    def as_class_list(self) -> Roster:
         plain = (replace(entry, participant="", group="") for entry in self.entries)
         return Roster([e for e in plain if e.keys or len(self.named.get(fold(e.name), [])) == 1])
 

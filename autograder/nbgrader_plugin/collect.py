@@ -189,7 +189,7 @@ def _opened(name: str, folder: int | None = None) -> Iterator[int]:
 def _claimed(name_after_assignment: str) -> datetime | None:
     try:
         claimed = parse_utc(name_after_assignment.partition("+")[0].strip())
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return claimed if 2000 < claimed.year < 3000 else None
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from autograder.course import syntax
 from autograder.course.digests import digest
 
 # Any other decorator may register the function somewhere.
@@ -40,8 +39,8 @@ def read_statements(text: str | bytes) -> tuple[Code, ...]:
     """Each at the top level, and each imported name by itself."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = syntax.parse(text)
-    except (SyntaxError, ValueError, RuntimeError, MemoryError):  # As in a cell with magics.
+            tree = ast.parse(text)
+    except SyntaxError, ValueError, RuntimeError, MemoryError:  # As in a cell with magics.
         text = text.decode(errors="replace") if isinstance(text, bytes) else text
         lines = [line.rstrip() for line in text.splitlines() if line.strip()[:1] not in ("", "#")]
         text = "\n".join(lines)

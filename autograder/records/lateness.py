@@ -42,7 +42,7 @@ def submission_time(course: Course, student: str, assignment: str) -> datetime |
             return None
         text, home = path.read_text(encoding="utf-8-sig"), ZoneInfo(course.settings.timezone)
         return to_utc(read_time(text, ZoneInfo("UTC"), day_comes_first([text]), home=home))
-    except (ValueError, OSError):
+    except ValueError, OSError:
         return None
 
 

@@ -40,7 +40,7 @@ class Given(msgspec.Struct, frozen=True):
     points: float | None
     comment: str
 
-    def tidy(self) -> "Given":
+    def tidy(self) -> Given:
         return Given(self.points, self.comment.strip())
 
 

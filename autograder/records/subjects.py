@@ -26,12 +26,12 @@ class Subject(msgspec.Struct, frozen=True, omit_defaults=True):
     def version(self) -> str:
         return digest(repr((self.answer or self.work, self.automatic, self.max_points)))[:16]
 
-    def after(self, old: "Subject | None") -> "Subject":
+    def after(self, old: Subject | None) -> Subject:
         """The same files give the same answer, though a timing or a random plot comes out anew."""
         is_same = old and old.answer and self.answer and old.work == self.work
         return msgspec.structs.replace(self, answer=old.answer) if old and is_same else self
 
-    def changes_since(self, old: "Subject", manual: float | None = None) -> str:
+    def changes_since(self, old: Subject, manual: float | None = None) -> str:
         """Empty if a mark of `manual` that was given for `old` still stands."""
         changes = []
         if self.work != old.work and not (self.answer and self.answer == old.answer):

@@ -84,7 +84,7 @@ def _has_the_cells(autograded: Path, master: Master) -> bool:
     """Whether the notebook was graded with the master's points and given code."""
     try:
         cells = json.loads(autograded.read_bytes())["cells"]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
     checks = {cell.grade_id for cell in master.having("check")}
     points, code = {}, []

@@ -140,7 +140,7 @@ class Callback:
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self._call_back(self._number, args, kwargs)
 
-    def __deepcopy__(self, memo: object) -> "Callback":
+    def __deepcopy__(self, memo: object) -> Callback:
         """As for any function. scikit-learn's `clone` copies an estimator's parameters."""
         return self
 

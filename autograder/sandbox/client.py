@@ -53,7 +53,7 @@ class Worker(WorkerProcess):
                         message = call_back(number, args, kwargs)
                     case _other:
                         raise wire.BadMessage
-        except (wire.BadMessage, msgspec.ValidationError):
+        except wire.BadMessage, msgspec.ValidationError:
             raise self.interfered() from None
 
     def interfered(self) -> Stopped:

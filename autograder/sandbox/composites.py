@@ -12,6 +12,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 MAX_SIDE = 10**7
 # These formats keep a Python object for each row or entry.
@@ -37,7 +38,7 @@ def kind_of_class(kind: type) -> str:
         return "sparse"
     if pandas and issubclass(kind, pandas.DataFrame | pandas.Series):
         return "frame" if issubclass(kind, pandas.DataFrame) else "series"
-    return "generator" if issubclass(kind, np.random.Generator) else ""
+    return "generator" if issubclass(kind, Generator) else ""
 
 
 def take_apart(kind: str, value: Any) -> list[Any]:
@@ -157,7 +158,7 @@ def _column(spend: Callable[[int], None], dtype: str, values: Any) -> Any:
     )
 
 
-def _generator(text: str) -> np.random.Generator:
+def _generator(text: str) -> Generator:
     state = json.loads(text)
     places = (state["state"].get("pos", 0), 624), (state.get("buffer_pos", 0), 4)
     if state["bit_generator"] not in _BIT_GENERATORS or any(not 0 <= i <= n for i, n in places):
@@ -165,4 +166,4 @@ def _generator(text: str) -> np.random.Generator:
     # The seed is all that `spawn` reads, so two copies spawn the same children.
     bits = getattr(np.random, state["bit_generator"])(zlib.crc32(text.encode()))
     bits.state = state
-    return np.random.Generator(bits)
+    return Generator(bits)

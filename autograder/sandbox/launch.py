@@ -56,7 +56,7 @@ gc.enable()
 module.main(socket.socket(fileno=int(mine[0])))
 """
 
-_early: list["Family"] = []
+_early: list[Family] = []
 
 
 class Member:

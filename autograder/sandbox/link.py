@@ -26,10 +26,10 @@ class Link:
         try:
             send(self.socket, request, pid, handle)
             return int(NUMBER.unpack(self.socket.recv(NUMBER.size, socket.MSG_WAITALL))[0])
-        except (OSError, struct.error):
+        except OSError, struct.error:
             raise SandboxBroken("the process that runs notebooks has stopped") from None
 
-    def branch(self, request: bytes = LINK) -> "Link":
+    def branch(self, request: bytes = LINK) -> Link:
         """Another link. If the server has died, its first request will find that."""
         ours, theirs = socket.socketpair()
         with theirs:
@@ -45,7 +45,7 @@ class Link:
         vars(self).pop("after_lesson", None)
 
     @cached_property
-    def after_lesson(self) -> "Link":
+    def after_lesson(self) -> Link:
         """To the server that has run the lesson, which this starts if nobody has yet."""
         return self.branch(LESSON)
 

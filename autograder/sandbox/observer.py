@@ -23,7 +23,7 @@ _DISTURBANCES = frozenset(
 
 
 class Observer:
-    _current: ClassVar["Observer | None"] = None
+    _current: ClassVar[Observer | None] = None
     _listening: ClassVar[bool] = False
 
     def __init__(self, own_folder: str, listen: bool, calls: int) -> None:

@@ -51,7 +51,7 @@ class Shell(InteractiveShell):
     @classmethod
     def start(
         cls, save: Callable[[str, str], tuple[str, int]], announce: Callable[[int], None]
-    ) -> "Shell":
+    ) -> Shell:
         config = Config({"HistoryManager": {"enabled": False}})
         shell = cls.instance(config=config, compiler_class=_Compiler)
         # The first cell loads a part of IPython, which each fork would otherwise load again.

@@ -14,6 +14,8 @@ def use_threads_for_pools() -> None:
     """Process pools need shared memory, which is outside the box. Threads give the same results."""
     for owner, name, stand_in in (
         (concurrent.futures, "ProcessPoolExecutor", concurrent.futures.ThreadPoolExecutor),
+        # The default way to start one needs a socket file.
+        (multiprocessing, "Process", multiprocessing.get_context("fork").Process),
         (multiprocessing, "Pool", multiprocessing.pool.ThreadPool),
         (multiprocessing.context.BaseContext, "Pool", multiprocessing.pool.ThreadPool),
         (multiprocessing.context.BaseContext, "Lock", staticmethod(threading.Lock)),

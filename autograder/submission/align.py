@@ -53,7 +53,7 @@ def _continues(text: str, following: str) -> bool:
         if any(phrase in str(error.msg) for phrase in cut_short):
             return True
         last = [statement.node for statement in statements_in(text)[-1:]]
-    except (ValueError, RuntimeError, MemoryError):
+    except ValueError, RuntimeError, MemoryError:
         return False
     code = (line for line in following.split("\n") if line.strip()[:1] not in ("", "#"))
     body = getattr(last[0], "body", None) if last else None

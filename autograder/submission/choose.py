@@ -27,7 +27,7 @@ class Signature:
     lines: frozenset[str]
 
     @classmethod
-    def of(cls, assignment: str, name: str, sources: Iterable[str]) -> "Signature":
+    def of(cls, assignment: str, name: str, sources: Iterable[str]) -> Signature:
         return cls(assignment, name, frozenset(lines_of("\n".join(sources))))
 
 

@@ -39,7 +39,7 @@ class Work:
     # The same, for each exercise that the notebook leaves open and a script beside it defines.
     elsewhere: dict[str, str] = field(default_factory=dict)
     # Other notebooks with other answers, and the reason for no mark should one of them be better.
-    rivals: tuple["Work", ...] = ()
+    rivals: tuple[Work, ...] = ()
     ambiguity: str = ""
 
 

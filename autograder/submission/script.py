@@ -46,7 +46,7 @@ def _uncommented(match: re.Match[str]) -> str:
 def _unwrapped(match: re.Match[str]) -> str:
     try:
         return str(ast.literal_eval(match[1]))
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         return match[0]
 
 

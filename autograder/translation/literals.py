@@ -78,7 +78,6 @@ def _is_code(text: str) -> bool:
 
 
 def _message(node: Literal) -> str:
-    """Built from the tree alone: before Python 3.12, an f-string's parts have no true position."""
     if isinstance(node, ast.Constant):
         return node.value if isinstance(node.value, str) else ""
     message = ""

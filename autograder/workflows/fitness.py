@@ -106,5 +106,5 @@ def _grade_ids(notebook: Path) -> list[str] | None:
     try:
         cells = json.loads(notebook.read_bytes())["cells"]
         return [cell["metadata"].get("nbgrader", {}).get("grade_id") for cell in cells]
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         return None

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
-from autograder.course import syntax
 from autograder.course.folder import Course
 from autograder.course.master import Master, MasterCell
 
@@ -54,8 +53,8 @@ def dead_self_checks(course: Course, masters: list[Master]) -> Iterator[str]:
     path = course.source(masters[0].assignment) / "selfcheck.py"
     try:
         text = path.read_text(encoding="utf-8")
-        tree = syntax.parse(text)
-    except (FileNotFoundError, SyntaxError):  # The run in a kernel reports the second.
+        tree = ast.parse(text)
+    except FileNotFoundError, SyntaxError:  # The run in a kernel reports the second.
         return
     everything = "\n".join([text, *(cell.released for m in masters for cell in m.cells)])
     for name in (node.name for node in tree.body if isinstance(node, ast.FunctionDef)):

@@ -25,7 +25,7 @@ _OWN_NAMES = ("try_it", "checklist")
 
 
 def try_out(
-    course: Course, master: Master, source: "NotebookNode", release: Path, secret: str
+    course: Course, master: Master, source: NotebookNode, release: Path, secret: str
 ) -> tuple[list[str], list[str]]:
     """Grades the model answers and the stubs, and runs both in a kernel meanwhile.
 
@@ -67,7 +67,7 @@ def skipped_bindings(master: Master) -> Iterator[str]:
             yield f"the cell {cell.grade_id} binds {', '.join(bound)}, but grading skips it"
 
 
-def _differences(run: "Run", report: Report) -> Iterator[str]:
+def _differences(run: Run, report: Report) -> Iterator[str]:
     if run.error and not run.scores:
         yield f"{report.notebook}.ipynb was not compared with a Jupyter kernel: {run.error}"
     for result in report.exercises:

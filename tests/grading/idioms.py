@@ -119,6 +119,12 @@ IN_MEMORY = {
     "future": Idiom(
         ["from __future__ import annotations"], "def f@(x: Unknown):\n    pass", "f@(1)"
     ),
+    "new-syntax": Idiom(
+        ["type Pair@[T] = tuple[T, T]"],
+        "def f@[T](x: T) -> Later@:\n    try:\n        return t'{f'{x!r}'}'\n"
+        "    except KeyError, OSError:\n        pass",
+        "assert f@(1).values == ('1',) and Pair@.__name__",
+    ),
     "error-shown": Idiom(["g@ = 1\n1 / 0\ng@ = 2"], "h@ = g@", "assert h@ == 1", "g@ = 3"),
     "database": Idiom(
         ["import sqlite3"],

@@ -48,6 +48,9 @@ def test_a_worker_that_is_killed_from_outside_is_tried_again(course):
     assert (len(killed), report.points, report.repairs) == (1, 6, ())
 
 
+BEFORE_3_15 = sys.version_info < (3, 15)
+
+
 def test_only_what_the_machine_may_have_caused_is_held(course):
     through = "import absent\nfast = absent.jit\n"
     cases = {
@@ -61,7 +64,12 @@ def test_only_what_the_machine_may_have_caused_is_held(course):
         "guarded-typo": (GUARDED + starts_with("lenn(b)"), False, ()),
         "removed": (starts_with("np.Inf"), True, ()),
         "misspelt": (starts_with("np.zeroes(1)"), False, ()),
-        "newer-python": (starts_with("f'{', '.join('ab')}'"), sys.version_info < (3, 12), ()),
+        "one-entry": (starts_with("float(b[:1])"), True, ()),
+        "one-entry-stored": (starts_with("np.zeros(1)[0] = b[:1]"), True, ()),
+        "ragged": (starts_with("np.array([[1], [1, 2]])"), False, ()),
+        "unpacking": (starts_with("[*row for row in A]"), BEFORE_3_15, ()),
+        "lazy": ("lazy import math\n" + RIGHT, BEFORE_3_15, ()),
+        "frozendict": (starts_with("frozendict()"), BEFORE_3_15, ()),
         "open-field": (starts_with("print(f'{mu')"), False, ()),
         "made-up": (starts_with("__import__(f'x{len(b)}')"), True, ()),
         "no-loop": (starts_with("__import__('asyncio').get_running_loop()"), True, ()),

@@ -39,7 +39,9 @@ def test_every_situation_gets_its_fair_outcome_in_one_run(tmp_path, subtests):
             assert stored == (fair or (None, None, None)), told
             assert situation.says in "\n".join(told)
             assert len(report.repairs) == len(situation.repairs), report.repairs
-            assert all(map(str.__contains__, report.repairs, situation.repairs)), report.repairs
+            assert all(map(str.__contains__, report.repairs, situation.repairs, strict=True)), (
+                report.repairs
+            )
             held = [e.name for e in report.exercises if e.held]
             assert (*held, *(m.grade_id for m in report.manual if m.held)) == situation.held
             assert all(f"{situation.name}: {note}" in output for note in report.repairs)

@@ -63,7 +63,7 @@ def error_of_stale_probabilities(A, y, mu):
     for _ in range(100):
         s = expit(A @ x)
         x -= (A.T @ (s - y) + mu * x) / ((A * A).T @ (s * (1 - s)) + mu)
-    model = LogisticRegression(C=1 / mu, fit_intercept=False, solver="newton-cg", tol=1e-10)
+    model = LogisticRegression(alpha=mu, fit_intercept=False, solver="newton-cg", tol=1e-10)
     return np.linalg.norm(x - model.fit(A, y).coef_[0])
 
 

@@ -106,7 +106,7 @@ def test_the_race_is_as_the_marking_scheme_says(after):
     assert (stochastic[0] / stochastic[-1]) ** (1 / 14) == pytest.approx(2.5, abs=0.25)
 
 
-def test_saga_finds_the_solution_of_liblinear():
+def test_saga_finds_the_certified_solution():
     ink, odd = lesson.load_ink()
     problem = ink[:100], odd[:100], 0.05
     x, _ = saga(*problem, np.random.default_rng(0), n_epochs=120)

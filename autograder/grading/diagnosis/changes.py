@@ -90,7 +90,7 @@ def _imitate(model: Model, change: Change, trial: Trial) -> Parts | None:
         return parts
     try:
         return {WHOLE: trial.value_of(change.then, result=parts[WHOLE])}
-    except (LookupError, ValueError, ArithmeticError, TypeError):
+    except LookupError, ValueError, ArithmeticError, TypeError:
         return None
 
 

@@ -42,7 +42,7 @@ def _late_step(study: Study) -> Finding | None:
     if not step or (count := step.inputs[trial.budget]) == 1:
         return None
     firsts = [changed for _t, changed in study.variants(study.failing, {trial.budget: "1"})]
-    if not all(map(study.is_right, study.run(firsts), firsts)):
+    if not all(map(study.is_right, study.run(firsts), firsts, strict=True)):
         return None
     text = _(
         "Your first iteration is right on every example, and on the small case the first wrong "

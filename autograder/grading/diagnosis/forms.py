@@ -55,7 +55,7 @@ def wrong_form(study: Study) -> Finding | None:
 def _agrees(study: Study, repack: Repacking, tolerance: float, value: Any, trial: Trial) -> bool:
     try:
         parts = study.model.split(repack(value, study.model.value(trial)), trial)
-    except (LookupError, TypeError, ValueError, AttributeError):
+    except LookupError, TypeError, ValueError, AttributeError:
         return False
     return gap(parts, study.model.parts(trial)) <= tolerance
 

@@ -58,7 +58,7 @@ class Inquiry:
             yield
         except Exhausted:
             pass
-        except (CheckFault, SandboxBroken):
+        except CheckFault, SandboxBroken:
             raise
         except Exception as error:
             text = _("The grader could not tell whether one slip is all that is wrong ({error}).")

@@ -93,7 +93,7 @@ class Catalogue:
 
 
 def _same(observed: Fingerprint, expected: Fingerprint) -> bool:
-    return len(observed) == len(expected) and all(map(_close, observed, expected))
+    return len(observed) == len(expected) and all(map(_close, observed, expected, strict=True))
 
 
 def _close(observed: NDArray[Any], expected: NDArray[Any]) -> bool:

@@ -94,7 +94,7 @@ def as_array(value: Any) -> np.ndarray | None:
         return None
     try:
         array = np.asarray(value)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     if array.dtype.kind not in "biufc":
         return None

@@ -35,7 +35,7 @@ def _imitate(study: Study, expression: str, trial: Trial) -> Parts | None:
             for label, part in wanted.items()
             if label in study.wrong_labels
         }
-    except (ArithmeticError, ValueError, TypeError, LookupError, NameError, AttributeError):
+    except ArithmeticError, ValueError, TypeError, LookupError, NameError, AttributeError:
         return None
 
 

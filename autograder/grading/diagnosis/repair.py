@@ -138,7 +138,7 @@ def _inputs(study: Study, found: Definition, model: Any) -> dict[str, Any]:
 def _words_of(model: Any) -> tuple[list[float], dict[str, list[ast.keyword]]]:
     try:
         tree = ast.parse(inspect.getsource(model))
-    except (OSError, TypeError, SyntaxError):
+    except OSError, TypeError, SyntaxError:
         return [], {}
     keywords = defaultdict(list)
     for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call) and node.keywords):

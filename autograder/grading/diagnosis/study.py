@@ -67,7 +67,7 @@ class Study:
             self.errors[trial] = gap(self.yours[trial], self.model.parts(trial))
         self.failing = [trial for trial, error in self.errors.items() if error > self.tolerance]
 
-    def of_parts(self, labels: Sequence[str]) -> "Study":
+    def of_parts(self, labels: Sequence[str]) -> Study:
         """The same study, in which only these parts of a result count."""
         narrower = copy(self)
         narrower.errors = {t: gap(self.yours[t], self.model.parts(t), labels) for t in self.yours}
@@ -110,7 +110,7 @@ class Study:
         return self.model.split(outcome.value, trial)
 
     def run(self, trials: Sequence[Trial]) -> list[Parts]:
-        return list(map(self.parts, self.subject.run(trials), trials))
+        return list(map(self.parts, self.subject.run(trials), trials, strict=True))
 
     def is_right(self, parts: Parts, trial: Trial) -> bool:
         return gap(parts, self.model.parts(trial)) <= self.tolerance
@@ -191,4 +191,4 @@ class Study:
         """Examples are public, and can be imitated with no solver. Hidden instances cannot."""
         trials = self.hidden()[:HIDDEN_CONFIRMATIONS]
         values = [outcome.value for outcome in self.subject.run_hidden(trials)]
-        return 2 * sum(map(agrees, values, trials)) > len(trials)
+        return 2 * sum(map(agrees, values, trials, strict=False)) > len(trials)

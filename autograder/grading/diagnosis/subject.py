@@ -82,7 +82,7 @@ class Model:
         try:
             with time_limit(SECONDS), redirect_stdout(io.StringIO()), Effort(effort):
                 return evaluate(self.names, trial.body, inputs)
-        except (Exception, Unfinished):
+        except Exception, Unfinished:
             return None
 
 
@@ -159,7 +159,7 @@ class Subject:
             raise Exhausted
         try:
             return msgspec.convert(answer.request(action, *arguments), kind)
-        except (AssertionError, Unreadable, msgspec.ValidationError):
+        except AssertionError, Unreadable, msgspec.ValidationError:
             self._is_stopped = True
             raise Exhausted from None
 

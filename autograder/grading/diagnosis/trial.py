@@ -27,9 +27,9 @@ class Trial:
     # The body of a function of the inputs, which returns the value to compare.
     body: str
     inputs: Mapping[str, Any]
-    _variants: dict[object, "Trial | None"] = field(default_factory=dict, repr=False)
+    _variants: dict[object, Trial | None] = field(default_factory=dict, repr=False)
 
-    def changed(self, expressions: Mapping[str, str]) -> "Trial | None":
+    def changed(self, expressions: Mapping[str, str]) -> Trial | None:
         """With some inputs replaced by expressions in the inputs. None if they do not apply.
 
         It is the same object each time, under which the model's result can be kept.
@@ -39,7 +39,7 @@ class Trial:
             self._variants[key] = self._changed(expressions)
         return self._variants[key]
 
-    def with_budget(self, count: int) -> "Trial":
+    def with_budget(self, count: int) -> Trial:
         is_own = count == self.inputs[self.budget]
         return self if is_own else self.changed({self.budget: str(count)}) or self
 
@@ -68,12 +68,12 @@ class Trial:
         body = indent("\n".join([*lines, self.body]), "    ")
         return f"def small_case():\n{body}\n\n\nsmall_case()"
 
-    def _changed(self, expressions: Mapping[str, str]) -> "Trial | None":
+    def _changed(self, expressions: Mapping[str, str]) -> Trial | None:
         if not expressions.keys() <= self.inputs.keys():
             return self
         try:
             values = {name: self.value_of(text) for name, text in expressions.items()}
-        except (ArithmeticError, ValueError, TypeError, LookupError, NameError, AttributeError):
+        except ArithmeticError, ValueError, TypeError, LookupError, NameError, AttributeError:
             return None
         return Trial(self.body, {**self.inputs, **values})
 
@@ -139,7 +139,7 @@ def parameters(function: Any) -> dict[str, Any]:
     """The positional ones, each with its default or `inspect.Parameter.empty`."""
     try:
         found = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return {}
     return {p.name: p.default for p in found if p.kind <= p.POSITIONAL_OR_KEYWORD}
 

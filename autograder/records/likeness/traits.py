@@ -8,8 +8,6 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Literal
 
-from autograder.course import syntax
-
 # Shapes survive renaming and reordering. Names and phrases show a copy that was not disguised.
 Kind = Literal["shape", "name", "phrase"]
 KINDS: tuple[Kind, ...] = ("shape", "name", "phrase")
@@ -31,10 +29,10 @@ class Traits:
     # The lines, from 1, of each statement and phrase.
     lines: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
 
-    def has_shapes_of(self, other: "Traits") -> bool:
+    def has_shapes_of(self, other: Traits) -> bool:
         return self.found["shape"].keys() == other.found["shape"].keys()
 
-    def lines_shared_with(self, other: "Traits") -> set[int]:
+    def lines_shared_with(self, other: Traits) -> set[int]:
         return {line for trait in self.lines.keys() & other.lines for line in self.lines[trait]}
 
 
@@ -50,9 +48,9 @@ def code_traits(code: str) -> Traits:
     traits = Traits()
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = syntax.parse(code)
+            tree = ast.parse(code)
         _Shapes(tree, traits).add_statements()
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return prose_traits(code)
     for number, line in enumerate(code.split("\n"), 1):
         _add_phrases(traits, [(number, line.partition("#")[2])])

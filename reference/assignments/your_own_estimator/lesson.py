@@ -46,15 +46,16 @@ def logistic_objective(A: Matrix, y: np.ndarray, lam: float, x: np.ndarray) -> f
 
 def sklearn_logistic(lam: float, n: int, **options: Any) -> LogisticRegression:
     """Return scikit-learn's ℓ₁ logistic model, not yet fitted, for the penalty λ and n rows."""
-    # Version 1.8 changed the way to ask for this penalty.
-    is_older = LogisticRegression().get_params().get("penalty") == "l2"
-    l1 = {"penalty": "l1"} if is_older else {"l1_ratio": 1.0}
-    return LogisticRegression(C=1 / (n * lam), max_iter=10_000, random_state=0, **l1, **options)
+    # Versions 1.8 and 1.10 each changed the way to ask for this penalty.
+    defaults = LogisticRegression().get_params()
+    l1: dict[str, Any] = {"penalty": "l1"} if defaults.get("penalty") == "l2" else {"l1_ratio": 1.0}
+    l1 |= {"alpha": n * lam} if "alpha" in defaults else {"C": 1 / (n * lam), "solver": "liblinear"}
+    return LogisticRegression(max_iter=10_000, random_state=0, **(l1 | options))
 
 
 def certified_optimum(A: Matrix, y: np.ndarray, lam: float) -> tuple[np.ndarray, float]:
     """Return a minimiser of logistic_objective and its value, with a duality gap under 1e-7."""
-    model = sklearn_logistic(lam, len(y), solver="liblinear", fit_intercept=False, tol=1e-8)
+    model = sklearn_logistic(lam, len(y), fit_intercept=False, tol=1e-8)
     x = model.fit(A, y).coef_[0]
     value = logistic_objective(A, y, lam, x)
     q = y + (expit(A @ x) - y) / max(1.0, np.abs(logistic_gradient(A, y, x)).max() / lam)

@@ -295,7 +295,7 @@ from sklearn.linear_model import LogisticRegression
 
 
 def logistic_cd(A, y, mu, max_iter=100):
-    return LogisticRegression(C=1 / mu, fit_intercept=False, tol=1e-10).fit(A, y).coef_[0]
+    return LogisticRegression(alpha=mu, fit_intercept=False, tol=1e-10).fit(A, y).coef_[0]
 
 
 # %% wrong: scipy-on-long-runs, from running-margins

@@ -149,6 +149,6 @@ class L1Logistic(LogisticRegression):
         self.lam, self.max_iter, self.tol = lam, max_iter, tol
 
     def fit(self, X, y):
-        theirs = sklearn_logistic(self.lam, len(X), solver="liblinear").fit(X, y)
+        theirs = sklearn_logistic(self.lam, len(X)).fit(X, y)
         vars(self).update(vars(theirs) | self.get_params())
         return self
