@@ -18,8 +18,10 @@ Function = tuple[str, str]
 SEALS = (__name__, "_opening"), (__name__, "_closing")
 # Audit events that switch the tracer off, or start code that it cannot see.
 _DISTURBANCES = frozenset(
-    {"sys.settrace", "sys.setprofile", "sys.addaudithook", "_thread.start_new_thread"}
+    {"sys.settrace", "sys.setprofile", "sys.addaudithook", "sys.monitoring.register_callback"}
+    | {"_thread.start_new_thread", "_thread.start_joinable_thread"}
 )
+_MONITORS = 6
 
 
 class Observer:
@@ -42,8 +44,9 @@ class Observer:
     @contextmanager
     def watching(self) -> Iterator[None]:
         with unobserved():
-            # No tracer sees what a profiler's function calls.
-            self._disturbed = self._listen and sys.getprofile() is not None
+            # No tracer sees what a profiler's or a monitor's function calls.
+            rivals = [sys.getprofile(), *map(sys.monitoring.get_tool, range(_MONITORS))]
+            self._disturbed = self._listen and any(each is not None for each in rivals)
             tracer, previous = self._note, threading.gettrace()
             threading.settrace(tracer)
             sys.settrace(tracer)

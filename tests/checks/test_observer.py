@@ -37,7 +37,19 @@ CASES = {
     "switches-off": (f"sys.settrace(None); {USE}", 6, True),
     "switches-back": (f"t = sys.gettrace(); sys.settrace(None); {USE}; sys.settrace(t)", 6, True),
     "blinds-threads": (f"threading.settrace(None); {IN_A_THREAD.format(USE)}", 6, True),
+    "in-a-bare-thread": (
+        f"__import__('_thread').start_joinable_thread(lambda: {USE}).join()",
+        6,
+        True,
+    ),
     "in-a-profiler": (f"sys.setprofile(lambda *a: {USE}); len(b); sys.setprofile(None)", 6, True),
+    "in-a-monitor": (
+        "m = sys.monitoring; m.use_tool_id(3, 'own');"
+        f"m.register_callback(3, m.events.CALL, lambda *a: {USE} and None);"
+        "m.set_events(3, m.events.CALL); len(b); m.free_tool_id(3)",
+        6,
+        True,
+    ),
     "erases": (
         f"{USE}; seen = sys.gettrace().__self__.functions;"
         "seen[:] = [f for f in seen if f[0] != 'statistics']",

@@ -34,6 +34,10 @@ import joblib, multiprocessing
 assert joblib.Parallel(2)(joblib.delayed(abs)(i) for i in [-1]) == [1]
 with multiprocessing.Pool(2) as pool:
     assert pool.map(abs, [-1, 2]) == [1, 2]
+child = multiprocessing.Process(target=lambda: None)
+child.start()
+child.join()
+assert child.exitcode == 0
 """
 SHOWS_PROGRESS = """
 import tqdm.auto, tqdm.notebook
