@@ -1,6 +1,6 @@
 """The call with no argument takes a second, so each default is proved by a cheaper call.
 
-That call leaves it out: P1 for n, k and noise_level, small sizes for seed, and a few rows for
+That call leaves it out: small sizes for n, k, noise_level and seed, and a few rows for
 p_list. Every size is above the default k, so that an answer that ignores k gives results to
 diagnose, not an error.
 """
@@ -37,7 +37,8 @@ def both_differ(one, other):
     return all(abs(a - b) > 1 for a, b in zip(one, other, strict=True))
 
 
-lesson = example((500,), seed=42)
+# At this size, both counts show an ignored seed, or another default n, k or noise_level.
+lesson_seed = example((105,), seed=42)
 # This seed draws so weak a signal that the solution is zero, and both solvers soon stop.
 default_sizes = example(n=8, k=1, noise_level=0.02, seed=3601)
 
@@ -89,8 +90,8 @@ def test_default_sizes(answer, expect):
         column(answer, expect, default_sizes, key)
 
 
-test_counts_on_the_lesson_problem = check(column, lesson, each=EACH_COUNT)
-"""With p = 500 and seed=42, "{key}" is the count on the lesson's problem."""
+test_counts_with_the_lesson_seed = check(column, lesson_seed, each=EACH_COUNT)
+"""With p = 105 and the lesson's seed, 42, "{key}" is as expected."""
 
 test_counts_with_the_default_seed = check(column, default_seed, each=EACH_COUNT, weight=2)
 """For two sizes drawn in turn with the default seed, "{key}" is as expected."""
@@ -99,7 +100,7 @@ test_counts_with_the_default_seed = check(column, default_seed, each=EACH_COUNT,
 @pytest.mark.parametrize("name", ["n", "k", "noise_level", "seed"])
 def test_uses_the_argument(answer, expect, name):
     """Given another {name}, it runs on the expected problem."""
-    call = lesson if name == "seed" else one_argument(name)
+    call = lesson_seed if name == "seed" else one_argument(name)
     (row,), [(fista, admm)] = expect.sequence(yours(answer, call), 1), counts_of(call)
     counts = [figure(expect, row, key) for key in COUNTS if key in expect.mapping(row, [])]
     # One count is evidence enough, even misplaced or off by one: other checks judge the counts.
@@ -110,7 +111,7 @@ def test_uses_the_argument(answer, expect, name):
 test_counts_with_every_argument_given = check(column, all_arguments, each=EACH_COUNT, weight=2)
 """With every argument given, and sizes unsorted and repeated, "{key}" is as expected."""
 
-test_counts_at_the_iteration_cap = check(column, capped, lesson, each=EACH_COUNT, weight=0.75)
+test_counts_at_the_iteration_cap = check(column, capped, lesson_seed, each=EACH_COUNT, weight=0.75)
 """The count "{key}" reaches the solver's default max_iter on a hard problem, and only then."""
 
 test_rows_follow_the_sizes = check(column, all_arguments, key="p", keeps=0.75)
@@ -120,7 +121,7 @@ test_rows_follow_the_sizes = check(column, all_arguments, key="p", keeps=0.75)
 @pytest.mark.rule(keeps=0.75)
 def test_seconds_are_measured(answer, expect):
     """Each solver has its own measured time, finite and positive."""
-    slow = [rows_of(answer, expect, call)[0] for call in (lesson, capped())]
+    slow = rows_of(answer, expect, capped())[:1]
     quick = rows_of(answer, expect, all_arguments())
     for key in ("fista_seconds", "admm_seconds"):
         measured(expect, key, slow, quick)
