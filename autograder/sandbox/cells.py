@@ -42,6 +42,9 @@ class Cells:
         self._recursion_limit = sys.getrecursionlimit()
         self._progress, self._files = -1, 0
         sys.path.insert(0, "")
+        # Each of these loads a module on first use, which every fork would otherwise load again.
+        self._open_store = type(self._shell.db)
+        importlib.invalidate_caches()
 
     def move_to(self, scratch: Path) -> None:
         """Work in a folder that `make_scratch` has laid out."""
@@ -50,7 +53,7 @@ class Cells:
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(self._home)
         os.environ["XDG_CACHE_HOME"] = str(self._home)
         (self._home / "matplotlib").symlink_to(font_cache())
-        self._shell.db = type(self._shell.db)(str(self._home / ".ipython"))
+        self._shell.db = self._open_store(str(self._home / ".ipython"))
         self._progress = os.open(scratch / PROGRESS, os.O_WRONLY)
 
     def tidy(self) -> None:

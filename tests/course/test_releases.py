@@ -65,7 +65,7 @@ def test_the_release_runs_by_itself_without_an_error_or_a_warning(assignment, tm
 
 
 def test_the_requirements_let_colab_keep_its_scikit_learn(assignment):
-    lines = (COURSE.release(assignment) / "requirements.txt").read_text().split()
+    lines = (COURSE.release(assignment) / "requirements.txt").read_text().splitlines()
     allowed = {requirement.name: requirement.specifier for requirement in map(Requirement, lines)}
     assert "1.6.1" in allowed["scikit-learn"]
     assert version("scikit-learn") in allowed["scikit-learn"]
