@@ -115,7 +115,8 @@ class _Family:
                 memory += process.memory_full_info().pss
                 # A worker leads a process group of its own, and an examiner works among the checks.
                 is_trusted = os.getpgid(process.pid) == os.getsid(process.pid)
-                if is_trusted and "reference" not in Path(process.cwd()).parts:
+                folder = Path(process.cwd()).parts  # Empty while a process is ending.
+                if is_trusted and folder and "reference" not in folder:
                     self.server_cpu[process.pid] = sum(process.cpu_times()[:2])
         self.peak = max(self.peak, memory)
         self._groups = groups | set(filter(_has_members, self._groups))
