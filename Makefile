@@ -1,12 +1,15 @@
-PYTHON ?= python$(shell cat .python-version)
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 READY := .venv/ready
+# Only another Python's environment is emptied, so that packages added to this one stay.
+CLEAR := $(if $(wildcard .venv/lib/python$(VERSION)),,--clear)
 
 .PHONY: demo test lint lab bench
 
 $(READY): .python-version pyproject.toml tested-versions.txt
 	@command -v $(PYTHON) > /dev/null || { echo "Install $(PYTHON), or give its path: make PYTHON=..."; exit 1; }
-	$(PYTHON) -m venv --clear .venv
+	$(PYTHON) -m venv $(CLEAR) .venv
 	$(BIN)/python -m pip install --quiet --constraint tested-versions.txt --editable '.[dev]'
 	touch $@
 

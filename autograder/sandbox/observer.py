@@ -21,6 +21,7 @@ _DISTURBANCES = frozenset(
     {"sys.settrace", "sys.setprofile", "sys.addaudithook", "sys.monitoring.register_callback"}
     | {"_thread.start_new_thread", "_thread.start_joinable_thread"}
 )
+# `sys.monitoring` numbers its tools from 0 to 5.
 _MONITORS = 6
 
 
